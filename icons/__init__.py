@@ -1,0 +1,1 @@
+"""The icons, as SVG drawn in `currentColor`."""

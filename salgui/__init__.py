@@ -1,0 +1,5 @@
+"""Two models of what catches the eye: asymmetry under D4, and popout through repulsion."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,30 @@
+"""The command line. Each command imports what it needs, so that `--help` is instant."""
+
+import sys
+from collections.abc import Sequence
+
+from salgui.cli import maps, windows
+from salgui.cli.flags import Parser, complain
+
+COMMANDS = {"map": maps.MAP, "render": windows.RENDER}
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    if words and words[0] in COMMANDS:
+        name = words.pop(0)
+        command, parser = COMMANDS[name], Parser(f"salgui {name}", COMMANDS[name].summary)
+    else:
+        listing = "".join(f"\n  salgui {name:8}{each.summary}" for name, each in COMMANDS.items())
+        command = windows.OPEN
+        parser = Parser(
+            "salgui", f"{command.summary}\n\nOther commands, each with its own --help:{listing}"
+        )
+    command.add_flags(parser)
+    try:
+        return command.run(parser.parse_intermixed_args(words))
+    except (ValueError, OSError, MemoryError) as error:
+        complain(error)
+        return 2
+    except KeyboardInterrupt:
+        return 130

@@ -1,0 +1,100 @@
+"""What the commands share: flags made from parameter declarations, and one-line errors."""
+
+import sys
+from argparse import (
+    SUPPRESS,
+    ArgumentParser,
+    BooleanOptionalAction,
+    Namespace,
+    RawDescriptionHelpFormatter,
+)
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NoReturn
+
+from salgui.files.errors import explain
+from salgui.models.fields import Choice, Number, Parameters, Spec, Subset, Switch
+
+
+class Parser(ArgumentParser):
+    def __init__(self, name: str, description: str) -> None:
+        super().__init__(
+            name,
+            description=description,
+            formatter_class=RawDescriptionHelpFormatter,
+            allow_abbrev=False,
+        )
+
+    def error(self, message: str) -> NoReturn:
+        raise ValueError(message)
+
+
+@dataclass(frozen=True)
+class Command:
+    summary: str
+    add_flags: Callable[[Parser], None]
+    run: Callable[[Namespace], int]
+
+
+def complain(error: Exception) -> None:
+    print("salgui:", *explain(error).splitlines(), file=sys.stderr)
+
+
+def _flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def _help(spec: Spec, default: Any) -> str:
+    values = ""
+    if isinstance(spec, Number) and spec.unit:
+        values = f" Unit: {spec.unit}."
+    elif isinstance(spec, Choice | Subset):
+        amount = "One of" if isinstance(spec, Choice) else "With commas between them, any of"
+        values = f" {amount}: {', '.join(map(str, spec.options))}."
+    shown = ",".join(map(str, default)) if isinstance(default, tuple) else default
+    return f"{spec.help}{values}" + ("" if default is None else f" Default: {shown}.")
+
+
+def add_parameter_flags(parser: Parser, groups: Mapping[str, type[Parameters]]) -> None:
+    """A flag for each field. A name that two groups use gets one flag."""
+    taken = set()
+    for title, group in groups.items():
+        section = parser.add_argument_group(f"{title} parameters")
+        for name, spec in group.specs().items():
+            if name not in taken:
+                kind: dict[str, Any] = {"metavar": "N" if isinstance(spec, Number) else "NAME"}
+                if isinstance(spec, Switch):
+                    kind = {"action": BooleanOptionalAction}
+                text = _help(spec, getattr(group, name))
+                section.add_argument(_flag(name), default=SUPPRESS, help=text, **kind)
+                taken.add(name)
+
+
+def read_parameters(options: Namespace, groups: Mapping[str, type[Parameters]]) -> dict[str, Any]:
+    """Make each group from the flags given. The first group that knows a flag takes it."""
+    given, made = dict(vars(options)), {}
+    for title, group in groups.items():
+        values = {}
+        for name, spec in group.specs().items():
+            if name in given:
+                try:
+                    values[name] = spec.parse(given.pop(name))
+                except ValueError as error:
+                    raise ValueError(f"{_flag(name)} {error}") from None
+        made[title] = group(**values)
+    return made
+
+
+def _identity(path: Path) -> tuple[int, int]:
+    status = path.stat()
+    return status.st_dev, status.st_ino
+
+
+def check_outputs(outputs: Iterable[Path], suffixes: Sequence[str], inputs: Iterable[Path]) -> None:
+    sources = {_identity(each) for each in inputs if each.exists()}
+    for output in outputs:
+        if output.suffix.lower() not in suffixes:
+            raise ValueError(f"-o {output}: the name must end in {', '.join(suffixes)}")
+        if output.exists() and _identity(output) in sources:
+            raise ValueError(f"-o {output}: refusing to replace an input")

@@ -1,0 +1,87 @@
+"""salgui map"""
+
+import sys
+from argparse import Namespace
+from collections import Counter
+from dataclasses import asdict
+from pathlib import Path
+
+import salgui
+from salgui.cli.flags import (
+    Command,
+    Parser,
+    add_parameter_flags,
+    check_outputs,
+    complain,
+    read_parameters,
+)
+from salgui.models.fields import Parameters
+from salgui.models.parameters import AsymmetryParameters, FinishParameters
+
+GROUPS: dict[str, type[Parameters]] = {"asymmetry": AsymmetryParameters, "finish": FinishParameters}
+SUFFIXES = (".npy", ".tif", ".tiff", ".png")
+
+
+def _add_flags(parser: Parser) -> None:
+    parser.usage = "salgui map IMAGE [IMAGE ...] -o OUT [options]"
+    parser.add_argument("images", nargs="+", type=Path, metavar="IMAGE")
+    parser.add_argument(
+        "-o",
+        "--output",
+        required=True,
+        metavar="OUT",
+        help="A .npy or .tif file for float32 data, or a .png file for a grey picture. "
+        "With several images, a folder.",
+    )
+    parser.add_argument("--model", choices=["asymmetry"], default="asymmetry")
+    parser.add_argument(
+        "--format", choices=["npy", "tif", "png"], default="npy", help="For a folder. Default: npy."
+    )
+    add_parameter_flags(parser, GROUPS)
+
+
+def _outputs(images: list[Path], output: str, suffix: str) -> list[Path]:
+    target = Path(output)
+    if len(images) == 1 and not target.is_dir() and not output.endswith(("/", "\\")):
+        return [target]
+    if target.is_file():
+        raise ValueError(f"-o {target}: this is a file, but several images need a folder")
+    # Compared without case, as some file systems do. a.png and a.jpg keep their suffixes.
+    stems = Counter(image.stem.lower() for image in images)
+    names = [
+        f"{each.stem if stems[each.stem.lower()] == 1 else each.name}.{suffix}" for each in images
+    ]
+    name, count = Counter(map(str.lower, names)).most_common(1)[0]
+    if count > 1:
+        raise ValueError(f"-o {target}: {count} images would all be written to {name}")
+    target.mkdir(parents=True, exist_ok=True)
+    return [target / name for name in names]
+
+
+def _run(options: Namespace) -> int:
+    groups = read_parameters(options, GROUPS)
+    groups["asymmetry"].require_selection()
+    outputs = _outputs(options.images, options.output, options.format)
+    check_outputs(outputs, SUFFIXES, options.images)
+
+    from salgui.files.images import read_pixels
+    from salgui.files.output import write_map
+
+    failed = False
+    for count, (image, output) in enumerate(zip(options.images, outputs, strict=True), 1):
+        try:
+            pixels = read_pixels(image)
+        except (ValueError, OSError) as error:
+            complain(error)
+            failed = True
+            continue
+        result = salgui.asymmetry_saliency(
+            pixels, **asdict(groups["asymmetry"]), **asdict(groups["finish"])
+        )
+        write_map(output, result.saliency)
+        if len(outputs) > 1:
+            print(f"{count}/{len(outputs)} {output}", file=sys.stderr)
+    return 2 if failed else 0
+
+
+MAP = Command("Writes the saliency map of each image.", _add_flags, _run)

@@ -1,0 +1,134 @@
+"""Read images. Files and the clipboard take the same path, through Qt."""
+
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+from PIL import BmpImagePlugin, GifImagePlugin, JpegImagePlugin, PngImagePlugin
+from PySide6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
+from PySide6.QtGui import QImage, QImageReader, QPixelFormat
+
+from salgui.models.pixels import MAX_PIXELS, as_float, as_rgb, check_size
+from salgui.stimuli.stimulus import Picture
+
+_reading = threading.Lock()
+_DAMAGE = ("premature end", "bad huffman", "bad arithmetic", "instead of rst")
+_STRICT_READERS = {
+    "bmp": BmpImagePlugin.BmpImageFile,
+    "gif": GifImagePlugin.GifImageFile,
+    "jpeg": JpegImagePlugin.JpegImageFile,
+    "png": PngImagePlugin.PngImageFile,
+}
+
+
+def suffixes() -> list[str]:
+    return sorted(bytes(name.data()).decode() for name in QImageReader.supportedImageFormats())
+
+
+@contextmanager
+def _complaints() -> Iterator[list[str]]:
+    """Collect what Qt's decoders log: about damaged JPEG data they say nothing else."""
+    heard: list[str] = []
+
+    def listen(kind: QtMsgType, context: QMessageLogContext, message: str) -> None:
+        heard.append(message)
+
+    with _reading:
+        previous = qInstallMessageHandler(listen)
+        try:
+            yield heard
+        finally:
+            qInstallMessageHandler(previous)
+
+
+def _check_whole(path: Path, kind: str) -> None:
+    """Qt fills in the missing part of a truncated BMP, GIF or JPEG. Pillow notices it."""
+    try:
+        with _STRICT_READERS[kind](path) as image:
+            if kind == "png":
+                image.verify()  # before libpng prints its own complaint
+            else:
+                image.draft("L", (1, 1))
+                image.load()
+    except (OSError, SyntaxError, ValueError) as error:
+        raise ValueError(f"the image is truncated or damaged ({error})") from None
+
+
+def _decode(path: Path) -> QImage:
+    with path.open("rb") as file:  # for Python's own account of a missing or forbidden file
+        if not file.read(1):
+            raise ValueError("the file is empty")
+    QImageReader.setAllocationLimit(MAX_PIXELS * 16 // 2**20 + 1)
+    reader = QImageReader(str(path))
+    reader.setDecideFormatFromContent(True)
+    reader.setAutoTransform(True)
+    with _complaints() as heard:
+        if not reader.canRead():
+            raise ValueError("it is not an image in a known format, such as PNG, JPEG or TIFF")
+        check_size(reader.size().height(), reader.size().width())
+        if (kind := bytes(reader.format().data()).decode()) in _STRICT_READERS:
+            _check_whole(path, kind)
+        image = reader.read()
+    damage = [text for text in heard if any(sign in text.lower() for sign in _DAMAGE)]
+    if image.isNull() or damage:
+        detail = (damage or heard or [reader.errorString()])[0]
+        raise ValueError(f"the image is truncated, damaged or of an unsupported kind ({detail})")
+    return image
+
+
+def pixels_of(image: QImage, background: float = 0.5) -> np.ndarray:
+    """A QImage's RGB values at their own depth, with transparency laid over a grey."""
+    check_size(image.height(), image.width())
+    dtype: type[np.generic]
+    if image.pixelFormat().typeInterpretation() == QPixelFormat.TypeInterpretation.FloatingPoint:
+        layout, dtype = QImage.Format.Format_RGBA32FPx4, np.float32
+    elif image.depth() > 32 or image.format() == QImage.Format.Format_Grayscale16:
+        layout, dtype = QImage.Format.Format_RGBA64, np.uint16
+    elif image.hasAlphaChannel():
+        layout, dtype = QImage.Format.Format_RGBA8888, np.uint8
+    else:
+        layout, dtype = QImage.Format.Format_RGB888, np.uint8
+    converted = image.convertToFormat(layout)
+    depth = 3 if layout == QImage.Format.Format_RGB888 else 4
+    rows = np.frombuffer(converted.constBits(), dtype).reshape(image.height(), -1)
+    stored = rows[:, : image.width() * depth].reshape(image.height(), image.width(), depth)
+    if depth == 4 and as_float(stored[..., 3].min()) < 1:
+        alpha = as_float(stored[..., 3:])
+        return as_rgb((as_float(stored[..., :3]) - background) * alpha + background)
+    return as_rgb(stored[..., :3].copy())
+
+
+def read_pixels(path: str | os.PathLike[str], background: float = 0.5) -> np.ndarray:
+    try:
+        return pixels_of(_decode(Path(path)), background)
+    except ValueError as error:
+        raise ValueError(f"{os.fspath(path)}: {error}") from None
+
+
+def read_picture(path: Path) -> Picture:
+    return Picture(path.name, read_pixels(path))
+
+
+def read_image(path: str | os.PathLike[str], *, background: float = 0.5) -> np.ndarray:
+    """Read an image, upright and at its full depth, as float32 (H, W, 3) in [0, 1].
+
+    Parameters
+    ----------
+    path : str or Path
+        A PNG, JPEG, TIFF, BMP, WebP, GIF or PNM file. The content decides, not the name.
+    background : float
+        The grey that shows through transparent pixels, from 0 to 1.
+
+    Raises
+    ------
+    OSError
+        If the file cannot be opened.
+    ValueError
+        If it is no image, is damaged, or has more than 200 megapixels.
+    """
+    if not 0 <= background <= 1:
+        raise ValueError(f"background must be from 0 to 1, not {background!r}")
+    return as_float(read_pixels(path, background))

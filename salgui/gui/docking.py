@@ -1,0 +1,134 @@
+"""Docks, and the named arrangements of them that persist between sessions."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise
+
+from PySide6.QtCore import QByteArray, QObject, QSettings, QSize, Qt, Signal
+from PySide6.QtWidgets import QDockWidget, QMainWindow
+
+from salgui.gui.widgets.panel import Panel
+
+
+class Split:
+    orientation: Qt.Orientation
+
+    def __init__(self, *parts: "tuple[int, Split | str]") -> None:
+        self.parts = parts
+
+
+class Row(Split):
+    orientation = Qt.Orientation.Horizontal
+
+
+class Column(Split):
+    orientation = Qt.Orientation.Vertical
+
+
+def leaves(part: Split | str) -> Iterator[str]:
+    if isinstance(part, str):
+        yield part
+    else:
+        for _, inner in part.parts:
+            yield from leaves(inner)
+
+
+@dataclass(frozen=True)
+class Workspace:
+    title: str
+    layout: Split
+
+
+class Docks(QObject):
+    """Without `settings`, layouts are neither restored nor saved."""
+
+    visibility_changed = Signal()
+    switched = Signal(str)
+
+    def __init__(
+        self,
+        window: QMainWindow,
+        panels: Mapping[str, tuple[str, Panel]],
+        workspaces: Mapping[str, Workspace],
+        settings: QSettings | None,
+    ) -> None:
+        super().__init__(window)
+        self._window, self._workspaces, self._settings = window, workspaces, settings
+        self.current: str | None = None
+        self.panels = {name: panel for name, (_, panel) in panels.items()}
+        self.docks: dict[str, QDockWidget] = {}
+        self._seen = dict.fromkeys(panels, False)
+        window.setDockNestingEnabled(True)
+        for name, (title, panel) in panels.items():
+            self.docks[name] = dock = QDockWidget(title, window, objectName=name)
+            dock.setWidget(panel)
+            dock.hide()
+            # Unlike isVisible(), this signal knows when a dock is behind another's tab.
+            dock.visibilityChanged.connect(partial(self._note, name))
+            window.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, dock)
+
+    def _note(self, name: str, visible: bool) -> None:
+        self._seen[name] = visible
+        self.visibility_changed.emit()
+
+    def visible_panels(self) -> list[Panel]:
+        return [panel for name, panel in self.panels.items() if self._seen[name]]
+
+    def switch(self, name: str) -> None:
+        if name == self.current:
+            return
+        self.save()
+        self.current = name
+        self.reset()
+        saved = self._settings.value(f"layouts/{name}") if self._settings else None
+        if isinstance(saved, QByteArray):
+            self._window.restoreState(saved)
+        self.switched.emit(name)
+
+    def save(self) -> None:
+        if self._settings and self.current:
+            self._settings.setValue(f"layouts/{self.current}", self._window.saveState())
+            self._settings.setValue("workspace", self.current)
+
+    def reset(self) -> None:
+        """Put the current workspace's docks where they belong, and hide the others."""
+        assert self.current is not None
+        layout = self._workspaces[self.current].layout
+        wanted = list(leaves(layout))
+        for dock in self.docks.values():
+            dock.hide()
+            dock.setFloating(False)
+            # The far side is where a dock appears when it is opened from the View menu.
+            self._window.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, dock)
+        self._window.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, self.docks[wanted[0]])
+        self._split(layout)
+        for name in wanted:
+            self.docks[name].show()
+        sizes = dict(self._sizes(layout, self._window.size()))
+        docks = [self.docks[name] for name in sizes]
+        self._window.resizeDocks(docks, [s.width() for s in sizes.values()], Row.orientation)
+        self._window.resizeDocks(docks, [s.height() for s in sizes.values()], Column.orientation)
+
+    def _split(self, split: Split) -> None:
+        firsts = [self.docks[next(leaves(part))] for _, part in split.parts]
+        for before, after in pairwise(firsts):
+            self._window.splitDockWidget(before, after, split.orientation)
+        for _, part in split.parts:
+            if isinstance(part, Split):
+                self._split(part)
+
+    def _sizes(self, part: Split | str, size: QSize) -> Iterator[tuple[str, QSize]]:
+        if isinstance(part, str):
+            yield part, size
+            return
+        across = isinstance(part, Row)
+        fixed = [
+            0 if share else self.panels[next(leaves(p))].minimumWidth() for share, p in part.parts
+        ]
+        room = (size.width() if across else size.height()) - sum(fixed)
+        for (share, inner), least in zip(part.parts, fixed, strict=True):
+            length = least + room * share // sum(share for share, _ in part.parts)
+            yield from self._sizes(
+                inner, QSize(length, size.height()) if across else QSize(size.width(), length)
+            )

@@ -1,0 +1,103 @@
+"""Every way in for a stimulus: the file dialog, recent files, drops, the clipboard and samples."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, QObject, QSettings, Signal
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QWidget
+
+from salgui.files.images import pixels_of, read_picture, suffixes
+from salgui.files.samples import PHOTOGRAPHS, load_sample
+from salgui.gui.state import State
+from salgui.gui.worker import Failure, Lane, Task
+from salgui.stimuli.bars import BARS
+from salgui.stimuli.stimulus import Picture, Stimulus
+
+MOST_RECENT = 10
+
+
+class Opener(QObject):
+    """Reads off the GUI thread. Until that has succeeded, the current stimulus stays."""
+
+    started = Signal()
+    reported = Signal(str)  # why the last attempt failed, or "" after a success
+
+    def __init__(self, state: State, settings: QSettings | None, window: QWidget) -> None:
+        super().__init__(window)
+        self._state, self._settings, self._window = state, settings, window
+        self.lane = Lane(self)
+        self.samples_menu = QMenu("&Samples", window)
+        for name, (title, _) in PHOTOGRAPHS.items():
+            self.samples_menu.addAction(title, partial(self.open_sample, name))
+        self.samples_menu.addSeparator()
+        for name, bars in BARS.items():
+            self.samples_menu.addAction(bars.title, partial(self.open_sample, name))
+        self.recent_menu = QMenu("Open &Recent", window)
+        self._list_recent()
+
+    def _load(self, read: Callable[[], Stimulus], path: Path | None = None) -> None:
+        self.lane.submit([Task(read, partial(self._loaded, path))])
+        self.started.emit()
+
+    def _loaded(self, path: Path | None, result: Stimulus | Failure) -> None:
+        if isinstance(result, Failure):
+            self.reported.emit(f"Could not open {result.message}")
+            return
+        self.reported.emit("")
+        self._state.set(self._state.scene.showing(result))
+        if path:
+            self.remember(path)
+
+    def open_path(self, path: Path) -> None:
+        self._load(partial(read_picture, path), path)
+
+    def open_sample(self, name: str) -> None:
+        self._load(partial(load_sample, name))
+
+    def ask(self) -> None:
+        folder = next((str(Path(each).parent) for each in self._recent()), "")
+        patterns = " ".join(f"*.{each} *.{each.upper()}" for each in suffixes())
+        dialog = QFileDialog(
+            self._window, "Open an image", folder, f"Images ({patterns});;All files (*)"
+        )
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+        dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
+        dialog.fileSelected.connect(lambda name: self.open_path(Path(name)))
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+
+    def paste(self) -> None:
+        self.receive(QApplication.clipboard().mimeData(), "Pasted image")
+
+    def receive(self, data: QMimeData | None, name: str) -> None:
+        """Open what was dropped or pasted: a file if there is one, or else the image itself."""
+        paths = [url.toLocalFile() for url in data.urls() if url.isLocalFile()] if data else []
+        image = data.imageData() if data and not paths else None
+        if paths:
+            self.open_path(Path(paths[0]))
+        elif isinstance(image, QImage) and not image.isNull():
+            self._load(lambda: Picture(name, pixels_of(image)))
+        else:
+            self.reported.emit(
+                "There is no image there. Copy or drag an image, or a file on this computer."
+            )
+
+    def _recent(self) -> list[str]:
+        stored = self._settings.value("recent", [], list) if self._settings else []
+        return (
+            [each for each in stored if isinstance(each, str)] if isinstance(stored, list) else []
+        )
+
+    def remember(self, path: Path) -> None:
+        if self._settings:
+            names = dict.fromkeys([str(path.absolute()), *self._recent()])
+            self._settings.setValue("recent", list(names)[:MOST_RECENT])
+            self._list_recent()
+
+    def _list_recent(self) -> None:
+        self.recent_menu.clear()
+        for name in self._recent():
+            self.recent_menu.addAction(name.replace("&", "&&"), partial(self.open_path, Path(name)))
+        self.recent_menu.setEnabled(not self.recent_menu.isEmpty())

@@ -1,0 +1,129 @@
+"""The light and dark looks: colours, style sheet and icons."""
+
+from dataclasses import asdict, dataclass
+from functools import cache
+from importlib.resources import files
+from string import Template
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QColor, QIcon, QPainter, QPalette, QPixmap
+from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QAbstractButton, QApplication
+
+
+@dataclass(frozen=True)
+class Theme:
+    window: str
+    base: str
+    header: str
+    border: str
+    text: str
+    muted: str
+    accent: str
+    tint: str
+    veil: str
+    # Okabe and Ito's colours, which stay apart under colour blindness.
+    repulsion: str
+    attraction: str = "#e69f00"
+    gained: str = "#009e73"
+    lost: str = "#cc79a7"
+    warning: str = "#d55e00"
+    # The two ends of the diverging colour map.
+    figure: str = "#c445e6"
+    ground: str = "#3c9d4e"
+
+
+THEMES = {
+    "light": Theme(
+        window="#eff0f3",
+        base="#ffffff",
+        header="#e0e2e8",
+        border="#bfc3cc",
+        text="#1c1e24",
+        muted="#555b68",
+        accent="#3b5bdb",
+        tint="#d8e0fb",
+        veil="rgba(255, 255, 255, 235)",
+        repulsion="#0072b2",
+    ),
+    "dark": Theme(
+        window="#2a2c33",
+        base="#1c1e23",
+        header="#383b45",
+        border="#50545f",
+        text="#e8e9ed",
+        muted="#a9aebb",
+        accent="#8ba3ff",
+        tint="#36426e",
+        veil="rgba(28, 30, 35, 235)",
+        repulsion="#3d9fdc",
+    ),
+}
+
+_current = THEMES["light"]
+
+
+def current() -> Theme:
+    return _current
+
+
+def _palette(theme: Theme) -> QPalette:
+    role = QPalette.ColorRole
+    palette = QPalette(QColor(theme.window), QColor(theme.window))
+    for colour, roles in [
+        (theme.text, [role.WindowText, role.Text, role.ButtonText, role.ToolTipText]),
+        (theme.base, [role.Base, role.HighlightedText, role.ToolTipBase]),
+        (theme.window, [role.AlternateBase]),
+        (theme.accent, [role.Highlight, role.Accent, role.Link]),
+        (theme.muted, [role.PlaceholderText]),
+    ]:
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    for each in (role.WindowText, role.Text, role.ButtonText, role.Highlight, role.Accent):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(theme.border))
+    return palette
+
+
+def apply(name: str) -> None:
+    """Switch to "light", "dark" or "system". Widgets that hold colours have a `restyle` method."""
+    global _current
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    theme = THEMES.get(name, THEMES["dark" if dark else "light"])
+    if theme is _current and app.styleSheet():
+        return
+    _current = theme
+    app.setPalette(_palette(theme))
+    sheet = (files("salgui.resources") / "style.qss").read_text("utf-8")
+    app.setStyleSheet(Template(sheet).safe_substitute(asdict(theme)))
+    for widget in app.allWidgets():
+        for holder in (widget, *widget.actions()):
+            if isinstance(holder, QAction | QAbstractButton) and holder.property("icon_name"):
+                set_icon(holder, holder.property("icon_name"))
+        if hasattr(widget, "restyle"):
+            widget.restyle()
+
+
+@cache
+def _icon(name: str, colour: str) -> QIcon:
+    source = (files("salgui.icons") / f"{name}.svg").read_text("utf-8")
+    renderer = QSvgRenderer(source.replace("currentColor", colour).encode())
+    result = QIcon()
+    for side in (16, 24, 48, 96):
+        pixmap = QPixmap(side, side)
+        pixmap.fill(Qt.GlobalColor.transparent)
+        with QPainter(pixmap) as painter:
+            renderer.render(painter)
+        result.addPixmap(pixmap)
+    return result
+
+
+def icon(name: str) -> QIcon:
+    return _icon(name, _current.text)
+
+
+def set_icon(holder: QAction | QAbstractButton, name: str) -> None:
+    """Give an action or a button an icon that follows the theme."""
+    holder.setProperty("icon_name", name)
+    holder.setIcon(icon(name))

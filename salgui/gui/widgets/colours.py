@@ -1,0 +1,140 @@
+"""Colour scales, and the bar that shows and locks one."""
+
+import math
+from functools import cache
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QObject, QPoint, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
+from PySide6.QtWidgets import QAbstractButton, QFormLayout, QFrame, QSizePolicy, QWidget
+
+from salgui.gui import theme
+from salgui.gui.widgets.basics import button, column, number, smaller
+from salgui.gui.widgets.entry import NumberEntry
+from salgui.models.fields import Number
+
+MAGNITUDE, SIGNED, GREY = "inferno", "CET-D2", "CET-L1"
+
+
+@cache
+def _table(name: str) -> list[int]:
+    colours = pg.colormap.get(name).getLookupTable(nPts=256, mode="qcolor")
+    return [colour.rgba() for colour in colours]
+
+
+def indexed_image(indices: np.ndarray, table: list[int]) -> QImage:
+    """Colour uint8 (H, W) indices, in a format that is quick to draw."""
+    data = np.ascontiguousarray(indices)
+    image = QImage(data.data, *data.shape[::-1], data.shape[1], QImage.Format.Format_Indexed8)
+    image.setColorTable(table)
+    return image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
+
+
+class ColourScale(QObject):
+    """A colour map with its limits, which follow the data unless they are locked."""
+
+    changed = Signal()
+
+    def __init__(self, name: str, parent: QObject) -> None:
+        super().__init__(parent)
+        self.table = _table(name)
+        self.limits = self._suggested = (0.0, 1.0)
+        self.locked = False
+
+    def suggest(self, low: float, high: float) -> None:
+        self._suggested = (low, high if high - low > 1e-9 else low + 1)
+        if not self.locked and self.limits != self._suggested:
+            self.lock(False)
+
+    def lock(self, locked: bool, limits: tuple[float, float] | None = None) -> None:
+        self.locked = locked
+        self.limits = (limits or self.limits) if locked else self._suggested
+        self.changed.emit()
+
+    def image(self, values: np.ndarray) -> QImage:
+        low, high = self.limits
+        steps = np.subtract(values, low, dtype=np.float32)
+        steps *= 256 / (high - low)
+        return indexed_image(steps.clip(0, 255, out=steps).astype(np.uint8), self.table)
+
+
+def round_ticks(low: float, high: float, most: int) -> list[float]:
+    """At most about `most` multiples of 1, 2 or 5 times a power of ten."""
+    least = (high - low) / most
+    power = 10 ** math.floor(math.log10(least))
+    step = next(factor * power for factor in (1, 2, 5, 10) if factor * power >= least)
+    return [k * step for k in range(math.ceil(low / step), math.floor(high / step) + 1)]
+
+
+class _Ramp(QAbstractButton):
+    def __init__(self, scale: ColourScale, title: str) -> None:
+        super().__init__(text=title)
+        self._scale = scale
+        self._ramp = indexed_image(np.arange(256, dtype=np.uint8)[::-1, None], scale.table)
+        self.setToolTip(f"The colour scale of {title}. Click to set its limits.")
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Expanding)
+        self.setFont(smaller(self.font()))
+        scale.changed.connect(self.update)
+
+    def sizeHint(self) -> QSize:
+        return QSize(self.fontMetrics().horizontalAdvance("−0.000") + 20, 60)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        line, (low, high) = self.fontMetrics().height(), self._scale.limits
+        bar = QRectF(3, 1.8 * line, 10, self.height() - 2.3 * line)
+        with QPainter(self) as painter:
+            painter.drawImage(bar, self._ramp)
+            painter.setPen(
+                QColor(theme.current().text if self.hasFocus() else theme.current().border)
+            )
+            painter.drawRect(bar)
+            painter.setPen(QColor(theme.current().muted))
+            painter.drawText(QPointF(2, line), self.text())
+            for tick in round_ticks(low, high, int(np.clip(bar.height() / line / 2, 3, 8))):
+                y = bar.bottom() - (tick - low) / (high - low) * bar.height()
+                painter.drawLine(QPointF(bar.right(), y), QPointF(bar.right() + 2, y))
+                painter.drawText(QPointF(bar.right() + 5, y + line / 3), number(tick, 5))
+
+
+class ColourBar(QWidget):
+    def __init__(self, scale: ColourScale, title: str) -> None:
+        super().__init__()
+        self._scale = scale
+        self.ramp = _Ramp(scale, title)
+        self.lock = button("Lock the colour limits", "link", icon="unlocked")
+        self.lock.setCheckable(True)
+        self.lock.setProperty("screen_only", True)
+        self.setLayout(column(self.ramp, self.lock, spacing=0))
+        self.setContentsMargins(2, 0, 0, 3)
+        self.popup = QFrame(self, Qt.WindowType.Popup, frameShape=QFrame.Shape.StyledPanel)
+        form = QFormLayout(self.popup)
+        self.high, self.low = (
+            NumberEntry(Number(name, "", -1e6, 1e6)) for name in ("Top", "Bottom")
+        )
+        for entry in (self.high, self.low):
+            form.addRow(entry.accessibleName(), entry)
+        self.high.entered.connect(lambda value: self._set_limits(scale.limits[0], value))
+        self.low.entered.connect(lambda value: self._set_limits(value, scale.limits[1]))
+        self.ramp.clicked.connect(self._open)
+        self.lock.clicked.connect(scale.lock)
+        scale.changed.connect(self._refresh)
+
+    def _open(self) -> None:
+        self.popup.move(self.mapToGlobal(QPoint(-self.popup.sizeHint().width(), 0)))
+        self.popup.show()
+        self.high.setFocus()
+        self.high.selectAll()
+
+    def _set_limits(self, low: float, high: float) -> None:
+        if high - low > 1e-9:
+            self._scale.lock(True, (low, high))
+
+    def _refresh(self) -> None:
+        self.low.show_value(self._scale.limits[0])
+        self.high.show_value(self._scale.limits[1])
+        name = "locked" if self._scale.locked else "unlocked"
+        if self.lock.property("icon_name") != name:
+            self.lock.setChecked(self._scale.locked)
+            theme.set_icon(self.lock, name)

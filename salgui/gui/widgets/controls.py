@@ -1,0 +1,163 @@
+"""A control for each kind of parameter, built from its declaration."""
+
+from bisect import bisect_left, bisect_right
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QBoxLayout, QCheckBox, QComboBox, QSlider, QToolButton, QWidget
+
+from salgui.gui.state import State
+from salgui.gui.widgets.basics import button, column, label, row
+from salgui.gui.widgets.entry import NumberEntry, slider_stops
+from salgui.models.fields import Choice, Number, Spec, Subset, Switch
+
+
+class Control(QWidget):
+    """Shows one field of the scene, and edits it. `compact` fits it into a panel's tool row."""
+
+    def __init__(self, state: State, group: str, name: str, compact: bool) -> None:
+        super().__init__()
+        self._state, self._group, self._name, self.compact = state, group, name, compact
+        parameters = state.scene.group(group)
+        spec = parameters.specs()[name]
+        self._default = getattr(type(parameters), name)
+        self._automatic: Any = None
+        self.setObjectName(f"{group}.{name}")
+        self.setToolTip(f"<p>{spec.help}</p>")
+        self.title = label(spec.label)
+        self.tag = label(role="muted")
+        back = "automatic" if self._default is None else "its default"
+        self.reset = button(f"Reset {spec.label} to {back}", "link", icon="reset")
+        self.reset.clicked.connect(lambda: self.edit(self._default))
+        self.setLayout(self.build(spec))
+        self.refresh()
+        state.changed.connect(self.refresh)
+
+    def build(self, spec: Any) -> QBoxLayout:
+        raise NotImplementedError
+
+    def display(self, value: Any) -> None:
+        raise NotImplementedError
+
+    @property
+    def value(self) -> Any:
+        return getattr(self._state.scene.group(self._group), self._name)
+
+    def edit(self, value: Any) -> None:
+        self._state.edit(self._group, **{self._name: value})
+        self.refresh()
+
+    def set_automatic(self, value: Any) -> None:
+        """Say what "automatic" comes to for the current stimulus."""
+        self._automatic = value
+        self.refresh()
+
+    def refresh(self) -> None:
+        value = self.value
+        self.reset.setEnabled(value != self._default)
+        self.tag.setText("auto" if value is None else "")
+        if (shown := self._automatic if value is None else value) is not None:
+            self.display(shown)
+
+
+class NumberControl(Control):
+    def build(self, spec: Number) -> QBoxLayout:
+        self.stops = slider_stops(spec)
+        self._shown = self.stops[0]
+        self.slider = QSlider(Qt.Orientation.Horizontal, maximum=len(self.stops) - 1)
+        self.slider.setPageStep(max(1, len(self.stops) // 10))
+        self.slider.setAccessibleName(spec.label)
+        self.slider.valueChanged.connect(lambda index: self.edit(self.stops[index]))
+        self.entry = NumberEntry(spec)
+        self.entry.entered.connect(self.edit)
+        self.entry.stepped.connect(self._step)
+        self.unit = label(spec.unit, "muted")
+        if self.compact:
+            return row(self.title, self.slider, self.entry, self.reset)
+        heading = row(self.title, self.unit, None, self.tag, self.entry, self.reset)
+        return column(heading, self.slider, spacing=0)
+
+    def _step(self, steps: int) -> None:
+        below = bisect_right(self.stops, self._shown) - 1
+        index = steps + (below if steps > 0 else bisect_left(self.stops, self._shown))
+        if 0 <= index < len(self.stops):
+            self.edit(self.stops[index])
+
+    def display(self, value: float) -> None:
+        self._shown = value
+        self.entry.show_value(value)
+        with QSignalBlocker(self.slider):
+            self.slider.setValue(bisect_left(self.stops, value))
+
+
+class SwitchControl(Control):
+    def build(self, spec: Switch) -> QBoxLayout:
+        self.box = QCheckBox(spec.label)
+        self.box.clicked.connect(self.edit)
+        return row(self.box) if self.compact else row(self.box, None, self.tag, self.reset)
+
+    def display(self, value: bool) -> None:
+        self.box.setChecked(value)
+
+
+class ListControl(Control):
+    def build(self, spec: Choice) -> QBoxLayout:
+        self._options = list(spec.options)
+        self.list = QComboBox()
+        self.list.addItems(list(spec.options.values()))
+        self.list.setAccessibleName(spec.label)
+        self.list.activated.connect(lambda index: self.edit(self._options[index]))
+        if self.compact:
+            return row(self.title, self.list)
+        self.list.setFixedWidth(self.fontMetrics().averageCharWidth() * 16 + 30)
+        return row(self.title, None, self.tag, self.list, self.reset)
+
+    def display(self, value: Any) -> None:
+        self.list.setCurrentIndex(self._options.index(value))
+
+
+class ToggleControl(Control):
+    """A row of buttons: one of a few options, or any of them."""
+
+    def build(self, spec: Choice | Subset) -> QBoxLayout:
+        self._several = isinstance(spec, Subset)
+        self.toggles: dict[Any, QToolButton] = {}
+        self.presets: dict[str, QToolButton] = {}
+        for option, text in spec.options.items():
+            self.toggles[option] = toggle = button(
+                text, "toggle", icon=option if spec.icons else "", side=24
+            )
+            toggle.setToolTip(f"<p><b>{text}</b><br>{spec.help}</p>")
+            toggle.clicked.connect(partial(self._toggle, option))
+        for text, options in spec.presets.items() if isinstance(spec, Subset) else ():
+            self.presets[text] = button(text, "link", f"Select {text.lower()}")
+            self.presets[text].clicked.connect(partial(self._choose, options))
+        heading = row(self.title, None, *self.presets.values(), self.reset, spacing=0)
+        return column(heading, row(*self.toggles.values(), spacing=2))
+
+    def _choose(self, options: tuple[Any, ...]) -> None:
+        self.edit(options)
+
+    def _toggle(self, option: Any) -> None:
+        self.edit(set(self.value) ^ {option} if self._several else option)
+
+    def display(self, value: Any) -> None:
+        for option, toggle in self.toggles.items():
+            toggle.setChecked(option in value if self._several else option == value)
+
+
+def _kind(spec: Spec, listed: bool) -> type[Control]:
+    if isinstance(spec, Number):
+        return NumberControl
+    if isinstance(spec, Switch):
+        return SwitchControl
+    if isinstance(spec, Choice) and (listed or len(spec.options) > 3):
+        return ListControl
+    return ToggleControl
+
+
+def control(state: State, group: str, name: str, compact: bool = False) -> Control:
+    parameters = type(state.scene.group(group))
+    listed = compact or getattr(parameters, name) is None
+    return _kind(parameters.specs()[name], listed)(state, group, name, compact)

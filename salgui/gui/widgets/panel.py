@@ -1,0 +1,138 @@
+"""The base of every dock's content."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QBoxLayout, QGridLayout, QSizePolicy, QWidget
+
+from salgui.gui.state import State
+from salgui.gui.widgets.basics import column, holding, label, sentence
+from salgui.gui.worker import Failure, Task
+from salgui.scene.scene import Scene
+
+_NOTHING = object()
+_STALE_AFTER_MS = 150
+
+
+@dataclass(eq=False)
+class _Need:
+    compute: Callable[[Scene], Any]
+    draw: Callable[[Any], None]
+    follows: bool
+    scene: Scene | None = None
+    result: Any = _NOTHING
+
+
+class Panel(QWidget):
+    """A view with a caption. It states what it needs of a scene, and draws what it is handed.
+
+    It also says when it is out of date, and shows a problem in place of a result.
+    """
+
+    hinted = Signal(str)  # a reading for the status bar
+
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self.state = state
+        self._needs: list[_Need] = []
+        self.setAutoFillBackground(True)
+        self.setBackgroundRole(QPalette.ColorRole.Base)
+        self.caption = label(role="caption", wrap=True)
+        self.caption.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Minimum)
+        self.message = label(role="message", wrap=True)
+        self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.message.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.badge = label(role="badge")
+        self._late = QTimer(self, singleShot=True, interval=_STALE_AFTER_MS)
+        self._late.timeout.connect(partial(self._mark, "Updating…"))
+
+    def arrange(
+        self, body: QWidget | QBoxLayout, tools: QBoxLayout | None = None, caption_lines: int = 0
+    ) -> None:
+        """Lay out the body, with controls above it and room for a caption below."""
+        content = column(body)
+        content.setStretch(0, 1)
+        if caption_lines:
+            # Reserved, so that the view keeps its size while the caption changes.
+            self.caption.setMinimumHeight(caption_lines * self.fontMetrics().lineSpacing() + 6)
+            content.addWidget(self.caption)
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(0)
+        if tools:
+            tools.setContentsMargins(8, 3, 4, 3)
+            bar = holding(tools)
+            bar.setProperty("screen_only", True)
+            grid.addWidget(bar, 0, 0)
+        grid.addLayout(content, 1, 0)
+        grid.setRowStretch(1, 1)
+        grid.addWidget(self.message, 1, 0)
+        grid.addWidget(self.badge, 1, 0, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignLeft)
+        self.message.hide()
+        self.badge.hide()
+
+    def need(
+        self, compute: Callable[[Scene], Any], draw: Callable[[Any], None], follows: bool = False
+    ) -> None:
+        """Have `draw` called with `compute(scene)` whenever that is a new object.
+
+        `compute` runs on a worker thread and must not touch Qt. A need that `follows` waits for
+        the main results.
+        """
+        self._needs.append(_Need(compute, draw, follows))
+
+    def read_out(self, x: int, y: int) -> dict[str, str]:
+        """What the panel shows at a pixel of the stimulus."""
+        return {}
+
+    @property
+    def stale(self) -> bool:
+        return any(need.scene is not self.state.scene for need in self._needs)
+
+    @property
+    def problem(self) -> str | None:
+        results = (need.result for need in self._needs)
+        return next((each.message for each in results if isinstance(each, Failure)), None)
+
+    def tasks(self, follows: bool) -> list[Task]:
+        scene = self.state.scene
+        return [
+            Task(partial(need.compute, scene), partial(self._receive, need, scene))
+            for need in self._needs
+            if need.follows == follows
+        ]
+
+    def expect(self) -> None:
+        if self.stale and not self._late.isActive():
+            self._late.start()
+
+    def mark_stopped(self) -> None:
+        self._late.stop()
+        self._mark("Stopped: out of date. F5 resumes.")
+
+    def _mark(self, text: str) -> None:
+        if not self.stale:
+            return
+        self.badge.setText(text)
+        self.badge.show()
+        if all(need.result is _NOTHING for need in self._needs):
+            self._say("Getting ready. The very first run also compiles, for a few seconds.")
+
+    def _say(self, text: str | None) -> None:
+        self.message.setText(text or "")
+        self.message.setVisible(bool(text))
+
+    def _receive(self, need: _Need, scene: Scene, result: Any) -> None:
+        new = result is not need.result
+        need.scene, need.result = scene, result
+        if new and not isinstance(result, Failure):
+            need.draw(result)
+        self._say(self.problem and sentence(self.problem))
+        self.badge.hide()
+        self._late.stop()
+        self.expect()

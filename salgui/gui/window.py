@@ -1,0 +1,134 @@
+"""The main window, which wires the parts together."""
+
+from PySide6.QtCore import QByteArray, QEventLoop, QPointF, QSettings, QSize
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QApplication, QMainWindow
+
+from salgui.gui import theme
+from salgui.gui.docking import Docks
+from salgui.gui.menus import build_menus, build_toolbar
+from salgui.gui.opening import Opener
+from salgui.gui.state import State
+from salgui.gui.status import Notice, StatusBar
+from salgui.gui.updater import Updater
+from salgui.gui.workspaces import WORKSPACES, make_panels
+from salgui.scene.scene import Scene
+
+HINT = "Drop or paste an image to open it. Scroll to zoom, drag to pan, double-click to fit."
+
+
+class Window(QMainWindow):
+    """Without `settings`, the window starts from its defaults and remembers nothing."""
+
+    def __init__(
+        self, scene: Scene, settings: QSettings | None = None, workspace: str | None = None
+    ) -> None:
+        super().__init__()
+        self._settings = settings
+        self._theme = self._recall("theme", ["system", *theme.THEMES])
+        self._first_workspace = workspace or self._recall("workspace", list(WORKSPACES))
+        theme.apply(self._theme)
+        self.state = State(scene, self)
+        self.docks = Docks(self, make_panels(self.state), WORKSPACES, settings)
+        self.updater = Updater(self.state, self.docks.visible_panels, self)
+        self.opener = Opener(self.state, settings, self)
+        self.commands = build_menus(self)
+        self.status = StatusBar(lambda: self.busy, self.commands["stop"])
+        self.notice = Notice(self)
+        self.addToolBar(build_toolbar(self, self.commands))
+        self.setStatusBar(self.status)
+        self.setAcceptDrops(True)
+        self.commands[self._theme].setChecked(True)
+        self._connect()
+        self._retitle()
+        self._read_out(None)
+        room = self.screen().availableSize()
+        self.resize(room.boundedTo((room * 0.9).expandedTo(QSize(1280, 720))))
+        if settings and isinstance(geometry := settings.value("geometry"), QByteArray):
+            self.restoreGeometry(geometry)
+
+    def _recall(self, key: str, options: list[str]) -> str:
+        stored = self._settings.value(key) if self._settings else None
+        return str(stored) if stored in options else options[0]
+
+    def _connect(self) -> None:
+        self.docks.visibility_changed.connect(self.updater.update_soon)
+        self.docks.switched.connect(lambda name: self.commands[name].setChecked(True))
+        self.updater.started.connect(self.status.work_started)
+        self.updater.timed.connect(self.status.show_time)
+        self.opener.started.connect(self.status.work_started)
+        self.opener.reported.connect(self.notice.say)
+        self.state.changed.connect(self._retitle)
+        self.state.viewport.pointed.connect(self._read_out)
+        for panel in self.docks.panels.values():
+            panel.hinted.connect(self.status.reading.setText)
+        QApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
+
+    def choose_theme(self, name: str) -> None:
+        self._theme = name
+        theme.apply(name)
+        if self._settings:
+            self._settings.setValue("theme", name)
+
+    def _follow_system(self) -> None:
+        theme.apply(self._theme)
+
+    def _retitle(self) -> None:
+        stimulus = self.state.scene.stimulus
+        name, (height, width) = stimulus.name.replace("[*]", "[*][*]"), stimulus.shape
+        self.setWindowTitle(f"{name} ({width}×{height}) – salgui")
+
+    def _read_out(self, point: QPointF | None) -> None:
+        if point is None:
+            self.status.reading.setText(HINT)
+            return
+        x, y = round(point.x()), round(point.y())
+        readings = {"x": str(x), "y": str(y)}
+        for panel in self.docks.visible_panels():
+            readings |= panel.read_out(x, y)
+        self.status.reading.setText("   ·   ".join(map(" ".join, readings.items())))
+
+    @property
+    def busy(self) -> bool:
+        return self.updater.busy or self.opener.lane.busy
+
+    def stop(self) -> None:
+        self.notice.hide()
+        self.opener.lane.stop()
+        self.updater.stop()
+
+    def wait_until_idle(self) -> None:
+        """Run the event loop until every visible panel shows the current scene."""
+        QApplication.processEvents()
+        while self.busy:
+            QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+        QApplication.processEvents()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self.docks.current is None:  # only now is the size known that the docks share
+            self.docks.switch(self._first_workspace)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.notice.place()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if event.mimeData().hasUrls() or event.mimeData().hasImage():
+            # Accepting a proposed move would let the source delete its file.
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.dragEnterEvent(event)  # type: ignore[arg-type]
+        self.opener.receive(event.mimeData(), "Dropped image")
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.docks.save()
+        if self._settings:
+            self._settings.setValue("geometry", self.saveGeometry())
+        self.stop()
+
+    def shutdown(self) -> None:
+        """Wait for the worker threads, which must end before the objects that they signal."""
+        self.updater.blockSignals(True)
+        for lane in (*self.updater.lanes, self.opener.lane):
+            lane.shutdown()

@@ -1,0 +1,119 @@
+"""The four-node graph at the chosen point, with its best cut and its eigenvector."""
+
+from __future__ import annotations
+
+from itertools import combinations
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+import salgui.scene as stages
+from salgui.gui import theme
+from salgui.gui.state import State
+from salgui.gui.widgets.basics import number
+from salgui.gui.widgets.panel import Panel
+from salgui.gui.widgets.sheet import LEFT, Sheet, write
+
+if TYPE_CHECKING:
+    from salgui.models.feasibility import FourNodes
+
+NODES = ("F1", "F2", "G1", "G2")
+CORNERS = ((0, 0), (1, 0), (0, 1), (1, 1))
+# For each split, the line that shows it in the unit square, and its name.
+CUTS = {
+    (0, 1): ((-0.25, 0.5, 1.25, 0.5), "figure from ground"),
+    (0,): ((-0.2, 0.55, 0.55, -0.2), "one figure node from the rest"),
+    (2,): ((-0.2, 0.45, 0.55, 1.2), "one ground node from the rest"),
+    (0, 2): ((0.5, -0.05, 0.5, 1.05), "both pairs apart"),
+}
+
+
+class Drawing(Sheet):
+    def __init__(self) -> None:
+        super().__init__()
+        self.nodes: FourNodes | None = None
+
+    def paint(self, painter: QPainter) -> None:
+        if self.nodes is None:
+            return
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        line = self.fontMetrics().height()
+        side = max(min(self.height() - 3.6 * line, self.width() / 2 - 8 * line), 2 * line)
+        top = (self.height() - side) / 2
+        self._graph(painter, self.nodes, QRectF(self.width() * 0.24 - side / 2, top, side, side))
+        self._vector(
+            painter, self.nodes, QRectF(self.width() * 0.58, top, self.width() * 0.34, side)
+        )
+
+    def _graph(self, painter: QPainter, nodes: FourNodes, box: QRectF) -> None:
+        colours, point, line = theme.current(), nodes.point, self.fontMetrics().height()
+
+        def at(x: float, y: float) -> QPointF:
+            return box.topLeft() + QPointF(x, y) * box.width()
+
+        for a, b in combinations(range(4), 2):
+            weight = (point.z, point.y, point.x)[(a < 2) + (b < 2)]
+            colour = (
+                colours.attraction
+                if weight > 0
+                else colours.repulsion
+                if weight
+                else colours.border
+            )
+            painter.setPen(QPen(QColor(colour), 1 + 2 * abs(weight)))
+            painter.drawLine(at(*CORNERS[a]), at(*CORNERS[b]))
+        x1, y1, x2, y2 = CUTS[nodes.best][0]
+        painter.setPen(QPen(QColor(colours.text), 2, Qt.PenStyle.DashLine))
+        painter.drawLine(QLineF(at(x1, y1), at(x2, y2)))
+        for name, corner in zip(NODES, CORNERS, strict=True):
+            disc = QRectF(0, 0, 1.8 * line, 1.8 * line)
+            disc.moveCenter(at(*corner))
+            painter.setPen(QPen(QColor(colours.text), 1.5))
+            painter.setBrush(QColor(colours.base))
+            painter.drawEllipse(disc)
+            write(painter, disc, name)
+        row = QRectF(box.left(), 0, box.width(), line)
+        write(painter, row.translated(0, box.top() - 1.5 * line), f"x = {number(point.x)}")
+        write(painter, row.translated(0, box.bottom() + 0.5 * line), f"z = {number(point.z)}")
+        beside = row.translated(box.width() + 0.6 * line, box.center().y() - 1.2 * line)
+        write(painter, beside, f"y = {number(point.y)}", LEFT)
+
+    def _vector(self, painter: QPainter, nodes: FourNodes, box: QRectF) -> None:
+        colours, cut, line = theme.current(), nodes.relaxed, self.fontMetrics().height()
+        title = QRectF(box.left(), box.top() - 1.5 * line, box.width(), line)
+        write(painter, title, f"Balanced eigenvector, λ = {number(cut.eigenvalue, 4)}")
+        zero, step = box.center().y(), box.width() / 4
+        for index, (name, value) in enumerate(zip(NODES, cut.vector, strict=True)):
+            left = box.left() + index * step
+            bar = QRectF(left + step / 4, zero, step / 2, -value * box.height() / 2).normalized()
+            painter.fillRect(
+                bar, QColor(colours.figure if value > cut.threshold else colours.ground)
+            )
+            reading = QRectF(left, zero + (2 if value > 0 else -line - 2), step, line)
+            write(painter, reading, number(round(value, 2)), muted=True)
+            write(painter, QRectF(left, box.bottom() + 0.5 * line, step, line), name)
+        painter.drawLine(QLineF(box.left(), zero, box.right(), zero))
+
+
+class FourNodesPanel(Panel):
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self.drawing = Drawing()
+        self.arrange(self.drawing, caption_lines=2)
+        self.need(lambda scene: stages.feasibility.four_nodes(scene), self._draw)
+
+    def _draw(self, nodes: FourNodes) -> None:
+        self.drawing.nodes = nodes
+        self.drawing.update()
+        verdict = "Feasible" if nodes.feasible else "Not feasible"
+        if nodes.vector_separates == nodes.feasible:
+            agreement = "The eigenvector agrees."
+        else:
+            does = "does" if nodes.vector_separates else "does not"
+            agreement = (
+                f"The eigenvector, a relaxation, disagrees: it {does} separate figure from ground."
+            )
+        self.caption.setText(
+            f"{verdict}: the best cut (dashed) splits {CUTS[nodes.best][1]}.\n{agreement}"
+        )

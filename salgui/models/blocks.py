@@ -1,0 +1,100 @@
+"""The grid of blocks: where it lies on the image, and the way from its values back to pixels."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from salgui.models.compute import kernel, share, strips
+
+
+@dataclass(frozen=True)
+class Axis:
+    """The blocks along one side of one scale."""
+
+    length: int  # of the side, in pixels of this scale
+    size: int
+    scale: int
+    offset: int = 0
+
+    @property
+    def padding(self) -> int:
+        """Pixels added before the first. Unshifted, that is the smaller half of all added."""
+        return (-self.length % self.size // 2 - self.offset) % self.size
+
+    @property
+    def count(self) -> int:
+        return -(-(self.padding + self.length) // self.size)
+
+    def pixels(self) -> np.ndarray:
+        """The (count, size) pixels of the blocks, the outermost repeated as padding."""
+        padded = np.arange(-self.padding, self.count * self.size - self.padding)
+        return padded.clip(0, self.length - 1).astype(np.uint32).reshape(self.count, self.size)
+
+    def edges(self) -> np.ndarray:
+        """The count + 1 block boundaries in image coordinates, where pixel 0 spans ±0.5."""
+        return (np.arange(self.count + 1) * self.size - self.padding) * self.scale - 0.5
+
+    def block_at(self, position: float) -> int:
+        return int(np.searchsorted(self.edges()[1:-1], position, side="right"))
+
+    def between(self, positions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """For image coordinates, the block centre before each and the fraction of the way on."""
+        steps = (positions + (0.5 + self.padding * self.scale)) / (self.size * self.scale) - 0.5
+        steps = steps.clip(0, self.count - 1)
+        before = steps.astype(np.uint32)
+        return before, (steps - before).astype(np.float32)
+
+
+@dataclass(frozen=True)
+class Grid:
+    y: Axis
+    x: Axis
+
+
+@kernel
+def _widen(values: np.ndarray, before: np.ndarray, fraction: np.ndarray, out: np.ndarray) -> None:
+    last = np.uint32(values.size - 1)
+    for x in range(out.size):
+        left, right = values[before[x]], values[min(np.uint32(before[x] + 1), last)]
+        out[x] = left + fraction[x] * (right - left)
+
+
+@kernel
+def _add_bilinear(
+    values: np.ndarray,
+    above: np.ndarray,
+    down: np.ndarray,
+    before: np.ndarray,
+    across: np.ndarray,
+    out: np.ndarray,
+) -> None:
+    upper, lower = np.empty(out.shape[1], np.float32), np.empty(out.shape[1], np.float32)
+    current = -2
+    for y in range(out.shape[0]):
+        if above[y] != current:
+            if above[y] == current + 1:
+                upper, lower = lower, upper
+            else:
+                _widen(values[above[y]], before, across, upper)
+            current = above[y]
+            _widen(values[min(current + 1, values.shape[0] - 1)], before, across, lower)
+        row, fraction = out[y], down[y]
+        for x in range(row.size):
+            row[x] += upper[x] + fraction * (lower[x] - upper[x])
+
+
+def interpolate(
+    layers: Sequence[tuple[Grid, np.ndarray]], ys: np.ndarray, xs: np.ndarray
+) -> np.ndarray:
+    """Sum block values, each interpolated bilinearly between block centres, at ys × xs."""
+    out = np.empty((ys.size, xs.size), np.float32)
+    plans = [(values, *grid.y.between(ys), *grid.x.between(xs)) for grid, values in layers]
+
+    def fill(strip: slice) -> None:
+        out[strip] = 0
+        for values, above, down, before, across in plans:
+            _add_bilinear(values, above[strip], down[strip], before, across, out[strip])
+
+    share(fill, strips(*out.shape, cells=200_000))
+    return out

@@ -1,0 +1,63 @@
+"""How the models run: compiled kernels, shared cores, and stopping early."""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import ContextVar
+from functools import cache
+from typing import TypeVar
+
+F = TypeVar("F", bound=Callable[..., object])
+T = TypeVar("T")
+
+CORES = os.cpu_count() or 1
+
+should_stop: ContextVar[Callable[[], bool]] = ContextVar("should_stop", default=lambda: False)
+
+
+class Stopped(Exception):
+    """The caller no longer wants the result."""
+
+
+def checkpoint() -> None:
+    """Leave a long computation here if its caller has set `should_stop` and it says so."""
+    if should_stop.get()():
+        raise Stopped
+
+
+def kernel(function: F) -> F:
+    """Compile a loop that releases the GIL. It may reorder sums, so its input must be finite."""
+    import numba
+
+    return numba.njit(nogil=True, cache=True, fastmath=True, error_model="numpy")(function)
+
+
+@cache
+def _pool() -> ThreadPoolExecutor:
+    # Numba's own parallel=True aborts the process when two threads use it without OpenMP.
+    return ThreadPoolExecutor(CORES, thread_name_prefix="salgui-kernel")
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_pool.cache_clear)  # a child inherits no threads
+
+
+def share(work: Callable[[T], None], parts: Sequence[T]) -> None:
+    """Run `work` on every part, on this thread and on whichever other cores are free."""
+    remaining = iter(parts)
+
+    def drain() -> None:
+        for part in remaining:
+            work(part)
+
+    helpers = [_pool().submit(drain) for _ in range(min(CORES, len(parts)) - 1)]
+    drain()
+    for helper in helpers:
+        if not helper.cancel():
+            helper.result()
+
+
+def strips(rows: int, cells_per_row: int, cells: int = 100_000) -> list[slice]:
+    """Split rows into strips of about `cells` cells, small enough to stay in a core's cache."""
+    step = max(1, cells // cells_per_row)
+    return [slice(start, min(start + step, rows)) for start in range(0, rows, step)]

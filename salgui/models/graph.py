@@ -1,0 +1,137 @@
+"""Who is whose neighbour, and how much they differ."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from salgui.models.compute import kernel
+
+MAX_NODES = 1_100_000
+MAX_EDGES = 30_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    """Undirected edges, stored as runs.
+
+    A run (i, j, n) is the edges (i, j), (i + 1, j + 1), … of which there are n. Per-edge arrays
+    list the runs end to end. A lattice or a complete graph has long runs, so loops over its
+    edges vectorise and need no index array; any other graph simply has short ones.
+    """
+
+    size: int
+    runs: np.ndarray
+
+    @property
+    def edge_count(self) -> int:
+        return int(self.runs[:, 2].sum())
+
+    def ends(self) -> tuple[np.ndarray, np.ndarray]:
+        """The two nodes of every edge."""
+        first, second, lengths = self.runs.T
+        along = np.arange(self.edge_count) - np.repeat(np.cumsum(lengths) - lengths, lengths)
+        return np.repeat(first, lengths) + along, np.repeat(second, lengths) + along
+
+    def product(self, weights: np.ndarray, vector: np.ndarray) -> np.ndarray:
+        """The symmetric matrix of edge weights times a vector."""
+        out = np.zeros(self.size)
+        add_product(self.runs, weights, vector, out)
+        return out
+
+    def degrees(self, weights: np.ndarray) -> np.ndarray:
+        return self.product(weights, np.ones(self.size))
+
+    def neighbour_counts(self) -> np.ndarray:
+        starts = self.runs[:, :2]
+        steps = np.bincount(starts.ravel(), minlength=self.size + 1)
+        steps -= np.bincount((starts + self.runs[:, 2:]).ravel(), minlength=self.size + 1)
+        return np.cumsum(steps[:-1]).astype(float)
+
+    def differences(self, features: np.ndarray, period: float | None = None) -> np.ndarray:
+        """The Euclidean distance across every edge for (size, k) features, circular if asked."""
+        out = np.zeros(self.edge_count)
+        columns = np.ascontiguousarray((features % period if period else features).T, float)
+        _distances(self.runs, columns, float(period or 0), out)
+        return out
+
+
+@kernel
+def add_product(runs: np.ndarray, weights: np.ndarray, x: np.ndarray, out: np.ndarray) -> None:
+    start = 0
+    for run in range(runs.shape[0]):
+        i, j, length = runs[run, 0], runs[run, 1], runs[run, 2]
+        w, x_i, x_j, out_i, out_j = weights[start:], x[i:], x[j:], out[i:], out[j:]
+        # Two loops, because out_i and out_j overlap.
+        for k in range(length):
+            out_i[k] += w[k] * x_j[k]
+        for k in range(length):
+            out_j[k] += w[k] * x_i[k]
+        start += length
+
+
+@kernel
+def _distances(runs: np.ndarray, columns: np.ndarray, period: float, out: np.ndarray) -> None:
+    start = 0
+    for run in range(runs.shape[0]):
+        i, j, length = runs[run, 0], runs[run, 1], runs[run, 2]
+        total = out[start:]
+        for column in range(columns.shape[0]):
+            here, there = columns[column, i:], columns[column, j:]
+            for k in range(length):
+                gap = abs(here[k] - there[k])
+                gap = min(gap, period - gap) if period else gap
+                total[k] += gap * gap
+        for k in range(length):
+            total[k] = np.sqrt(total[k])
+        start += length
+
+
+def _check_edges(count: int) -> None:
+    if count > MAX_EDGES:
+        raise ValueError(
+            f"the graph would have {count:,} edges, and the limit is {MAX_EDGES:,}: "
+            "use a smaller radius or fewer nodes"
+        )
+
+
+def check_nodes(count: int) -> None:
+    if count > MAX_NODES:
+        raise ValueError(f"the graph would have {count:,} nodes, and the limit is {MAX_NODES:,}")
+
+
+def complete_graph(size: int) -> Graph:
+    _check_edges(size * (size - 1) // 2)
+    steps = np.arange(1, size)
+    return Graph(size, np.stack([0 * steps, steps, size - steps], axis=1))
+
+
+def lattice_graph(height: int, width: int, radius: float) -> Graph:
+    """Join the cells of a lattice, numbered row by row, whose centres lie within `radius`."""
+    if radius >= np.hypot(height - 1, width - 1):
+        return complete_graph(height * width)
+    reach_y, reach_x = min(int(radius), height - 1), min(int(radius), width - 1)
+    dy, dx = np.mgrid[: reach_y + 1, -reach_x : reach_x + 1].reshape(2, -1)
+    near = ((dy > 0) | (dx > 0)) & (np.sqrt(dy**2 + dx**2) <= radius)
+    dy, dx = dy[near], dx[near]
+    _check_edges(int(((height - dy) * (width - abs(dx))).sum()))
+    # Row by row, so that a product passes over the vector once.
+    row, offset = np.nonzero(np.arange(height)[:, None] + dy < height)
+    dy, dx = dy[offset], dx[offset]
+    first = row * width + np.maximum(-dx, 0)
+    return Graph(
+        height * width, np.stack([first, first + dy * width + dx, width - abs(dx)], axis=1)
+    )
+
+
+def pair_graph(size: int, pairs: np.ndarray) -> Graph:
+    """Join the given (n, 2) pairs of nodes, each listed once."""
+    return Graph(size, np.column_stack([pairs, np.ones(len(pairs))]).astype(np.int64))
+
+
+def radius_graph(positions: np.ndarray, radius: float) -> Graph:
+    """Join scattered (n, 2) positions that lie within `radius`."""
+    from scipy.spatial import KDTree
+
+    if radius >= np.hypot(*np.ptp(positions, axis=0)):
+        return complete_graph(len(positions))
+    return pair_graph(len(positions), KDTree(positions).query_pairs(radius, output_type="ndarray"))

@@ -1,0 +1,31 @@
+"""A stimulus as pixels."""
+
+import numpy as np
+
+from salgui.models.pixels import as_bytes
+from salgui.scene.cache import stage
+from salgui.stimuli.stimulus import Display, Picture, Stimulus
+
+
+@stage
+def _rendered(display: Display) -> np.ndarray:
+    from salgui.stimuli.render import render
+
+    return render(display)
+
+
+def pixels(stimulus: Stimulus) -> np.ndarray:
+    return stimulus.pixels if isinstance(stimulus, Picture) else _rendered(stimulus)
+
+
+@stage
+def reductions(stimulus: Stimulus) -> tuple[np.ndarray, ...]:
+    """The stimulus as uint8 at full size, half size and so on, to be drawn without aliasing."""
+    from PIL import Image
+
+    levels = [as_bytes(pixels(stimulus))]
+    image = Image.fromarray(levels[0])
+    while max(image.size) > 128:
+        image = image.reduce(2)
+        levels.append(np.asarray(image))
+    return tuple(levels)

@@ -1,0 +1,50 @@
+"""What a scene points at and how it is shown, apart from the models' own parameters."""
+
+from dataclasses import dataclass
+
+from salgui.models.fields import Choice, Number, Parameters, Switch, declare
+from salgui.models.parameters import (
+    CHANNELS,
+    ELEMENTS,
+    SCALES,
+    AsymmetryParameters,
+    FeasibilityParameters,
+    FinishParameters,
+    PopoutParameters,
+)
+from salgui.stimuli.parameters import GraphParameters
+
+
+@dataclass(frozen=True)
+class ViewParameters(Parameters):
+    opacity: float = declare(
+        0.55, Number("Overlay", "The opacity of the saliency map over the stimulus.", 0, 1)
+    )
+    grid: bool = declare(False, Switch("Block grid", "Draws the blocks of the inspected scale."))
+    inspect_x: float | None = declare(
+        None, Number("x", "The inspected place. Automatic is the centre.", 0, unit="px")
+    )
+    inspect_y: float | None = declare(
+        None, Number("y", "The inspected place. Automatic is the centre.", 0, unit="px")
+    )
+    inspect_channel: str = declare(
+        "luminance", Choice("Channel", "The inspected channel.", CHANNELS)
+    )
+    inspect_scale: int = declare(1, Choice("Scale", "The inspected scale.", SCALES))
+    enlarge: str | None = declare(
+        None,
+        Choice(
+            "Enlarge", "Shows this element's inspected feature map in place of the wall.", ELEMENTS
+        ),
+    )
+
+
+# The parameter groups of a scene, by the name of their field.
+GROUPS: dict[str, type[Parameters]] = {
+    "asymmetry": AsymmetryParameters,
+    "finish": FinishParameters,
+    "graph": GraphParameters,
+    "popout": PopoutParameters,
+    "feasibility": FeasibilityParameters,
+    "view": ViewParameters,
+}

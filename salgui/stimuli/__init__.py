@@ -1,0 +1,1 @@
+"""What the models look at: pictures, displays of items, and the graph nodes made of them."""
