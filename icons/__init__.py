@@ -1,1 +1,1 @@
-"""The icons, as SVG drawn in `currentColor`."""
+"""The icons. Those drawn in `currentColor` follow the theme."""

@@ -7,15 +7,15 @@ from salgui.stimuli.bars import BARS
 from salgui.stimuli.stimulus import Picture, Stimulus
 
 PHOTOGRAPHS = {
-    "rocket": ("Rocket", "rocket.jpg"),
     "coffee": ("Coffee", "coffee.png"),
+    "rocket": ("Rocket", "rocket.jpg"),
     "cat": ("Cat", "chelsea.png"),
     "astronaut": ("Astronaut", "astronaut.png"),
     "cameraman": ("Cameraman", "camera.png"),
     "coins": ("Coins", "coins.png"),
     "horse": ("Horse", "horse.png"),
 }
-FIRST_SAMPLE = "rocket"
+FIRST_SAMPLE = "coffee"
 
 
 def load_sample(name: str) -> Stimulus:

@@ -61,7 +61,8 @@ class Docks(QObject):
         self._seen = dict.fromkeys(panels, False)
         window.setDockNestingEnabled(True)
         for name, (title, panel) in panels.items():
-            self.docks[name] = dock = QDockWidget(title, window, objectName=name)
+            self.docks[name] = dock = QDockWidget(title, window)
+            dock.setObjectName(name)
             dock.setWidget(panel)
             dock.hide()
             # Unlike isVisible(), this signal knows when a dock is behind another's tab.

@@ -76,7 +76,8 @@ def build_menus(window: Window) -> dict[str, QAction]:
 
 
 def build_toolbar(window: Window, actions: Mapping[str, QAction]) -> QToolBar:
-    toolbar = QToolBar("Workspaces", objectName="toolbar", movable=False, iconSize=QSize(18, 18))
+    toolbar = QToolBar("Workspaces", movable=False, iconSize=QSize(18, 18))
+    toolbar.setObjectName("toolbar")
     toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     toolbar.toggleViewAction().setVisible(False)
     samples = QAction("Samples", toolbar)

@@ -5,7 +5,7 @@ from functools import cache
 from importlib.resources import files
 from string import Template
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QDir, Qt
 from PySide6.QtGui import QAction, QColor, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QAbstractButton, QApplication
@@ -94,6 +94,7 @@ def apply(name: str) -> None:
     if theme is _current and app.styleSheet():
         return
     _current = theme
+    QDir.setSearchPaths("icons", [str(files("salgui.icons"))])
     app.setPalette(_palette(theme))
     sheet = (files("salgui.resources") / "style.qss").read_text("utf-8")
     app.setStyleSheet(Template(sheet).safe_substitute(asdict(theme)))
@@ -111,11 +112,13 @@ def _icon(name: str, colour: str) -> QIcon:
     renderer = QSvgRenderer(source.replace("currentColor", colour).encode())
     result = QIcon()
     for side in (16, 24, 48, 96):
-        pixmap = QPixmap(side, side)
-        pixmap.fill(Qt.GlobalColor.transparent)
-        with QPainter(pixmap) as painter:
-            renderer.render(painter)
-        result.addPixmap(pixmap)
+        for mode, opacity in ((QIcon.Mode.Normal, 1), (QIcon.Mode.Disabled, 0.2)):
+            pixmap = QPixmap(side, side)
+            pixmap.fill(Qt.GlobalColor.transparent)
+            with QPainter(pixmap) as painter:
+                painter.setOpacity(opacity)
+                renderer.render(painter)
+            result.addPixmap(pixmap, mode)
     return result
 
 

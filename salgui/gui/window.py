@@ -1,6 +1,6 @@
 """The main window, which wires the parts together."""
 
-from PySide6.QtCore import QByteArray, QEventLoop, QPointF, QSettings, QSize
+from PySide6.QtCore import QByteArray, QEventLoop, QPointF, QSettings, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QMainWindow
 
@@ -42,10 +42,17 @@ class Window(QMainWindow):
         self._connect()
         self._retitle()
         self._read_out(None)
+        self.setFocus()
+        if settings:
+            self._place(settings.value("geometry"))
+
+    def _place(self, geometry: object) -> None:
+        if isinstance(geometry, QByteArray) and self.restoreGeometry(geometry):
+            return
         room = self.screen().availableSize()
-        self.resize(room.boundedTo((room * 0.9).expandedTo(QSize(1280, 720))))
-        if settings and isinstance(geometry := settings.value("geometry"), QByteArray):
-            self.restoreGeometry(geometry)
+        self.resize(room * 0.9)
+        if room.height() < 900:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
 
     def _recall(self, key: str, options: list[str]) -> str:
         stored = self._settings.value(key) if self._settings else None
@@ -129,6 +136,5 @@ class Window(QMainWindow):
 
     def shutdown(self) -> None:
         """Wait for the worker threads, which must end before the objects that they signal."""
-        self.updater.blockSignals(True)
         for lane in (*self.updater.lanes, self.opener.lane):
             lane.shutdown()

@@ -53,11 +53,13 @@ class Lane(QObject):
         self.busy = False
         self._executor = ThreadPoolExecutor(1, thread_name_prefix="salgui-lane")
         self._waiting: Sequence[Task] | None = None
-        self._stopping = False
+        self._stopping = self._closed = False
         self._delivered.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         self._ended.connect(self._end, Qt.ConnectionType.QueuedConnection)
 
     def submit(self, tasks: Sequence[Task]) -> None:
+        if self._closed:
+            return
         if self.busy:
             self._waiting = tasks
         else:
@@ -69,6 +71,7 @@ class Lane(QObject):
 
     def shutdown(self) -> None:
         self.stop()
+        self._closed = True
         self._executor.shutdown()
 
     def _run(self, tasks: Sequence[Task]) -> None:

@@ -13,7 +13,7 @@ from salgui.models.compute import kernel, share, strips
 from salgui.models.eigen import pose
 from salgui.models.graph import complete_graph
 from salgui.models.parameters import CRITERIA, FeasibilityParameters
-from salgui.models.popout import Popout, cut
+from salgui.models.popout import cut
 
 # By symmetry the seven splits have four scores. One side of each; nodes 0 and 1 are the figure.
 SPLITS = ((0, 1), (0,), (2,), (0, 2))
@@ -132,7 +132,9 @@ def regions(
 class FourNodes:
     point: FeasibilityParameters
     best: tuple[int, ...]
-    relaxed: Popout
+    eigenvalue: float
+    vector: np.ndarray
+    high: np.ndarray  # the side of the vector's threshold that each node is on
 
     @property
     def feasible(self) -> bool:
@@ -140,15 +142,19 @@ class FourNodes:
 
     @property
     def vector_separates(self) -> bool:
-        high = self.relaxed.vector > self.relaxed.threshold
-        return bool(high[0] == high[1] != high[2] == high[3])
+        return bool(self.high[0] == self.high[1] != self.high[2] == self.high[3])
 
 
 def four_nodes(point: FeasibilityParameters) -> FourNodes:
     """The best split at one point, and the balanced eigenvector that approximates it."""
     best = best_splits(point.x, point.y, point.z, point.delta, point.criterion)
     graph = complete_graph(4)
-    figure_ends = sum(end < 2 for end in graph.ends())
+    # Solved with the figure last, where `cut` puts the high side of an even split.
+    figure_ends = sum(end >= 2 for end in graph.ends())
     weights = np.array([point.z, point.y, point.x], float)[figure_ends]
     delta = min(point.delta, _NEARLY_INFINITE) if point.criterion == "normalized" else 0.0
-    return FourNodes(point, SPLITS[best.item()], cut(pose(graph, weights, delta), (4,), True))
+    relaxed = cut(pose(graph, weights, delta), (4,), balanced=True)
+    vector = relaxed.vector[::-1]
+    return FourNodes(
+        point, SPLITS[best.item()], relaxed.eigenvalue, vector, vector > relaxed.threshold
+    )

@@ -206,7 +206,7 @@ class FeasibilityParameters(Parameters):
         "normalized", Choice("Cut criterion", "How a split of the four nodes is scored.", CRITERIA)
     )
     delta: float = declare(
-        0.25,
+        1.0,
         Number(
             "δ",
             "Regularization per connection. Minimum and average cuts do not depend on it.",

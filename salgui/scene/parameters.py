@@ -18,7 +18,7 @@ from salgui.stimuli.parameters import GraphParameters
 @dataclass(frozen=True)
 class ViewParameters(Parameters):
     opacity: float = declare(
-        0.55, Number("Overlay", "The opacity of the saliency map over the stimulus.", 0, 1)
+        0.5, Number("Overlay", "The opacity of the saliency map over the stimulus.", 0, 1)
     )
     grid: bool = declare(False, Switch("Block grid", "Draws the blocks of the inspected scale."))
     inspect_x: float | None = declare(

@@ -59,13 +59,13 @@ def _edges(stimulus: Stimulus, choice: GraphParameters, radius: float) -> tuple[
 
 def weights(scene: Scene, interaction: str) -> tuple[Graph, np.ndarray]:
     parameters = setting(scene).parameters.edited(interaction=interaction)
-    graph, differences = _edges(scene.stimulus, scene.graph, parameters.radius)
+    graph, differences = _edges(scene.stimulus, scene.graph, parameters.radius or 0)
     return graph, weigh(differences, parameters)
 
 
 @stage
 def _problem(stimulus: Stimulus, choice: GraphParameters, parameters: PopoutParameters) -> Problem:
-    graph, differences = _edges(stimulus, choice, parameters.radius)
+    graph, differences = _edges(stimulus, choice, parameters.radius or 0)
     return pose(graph, weigh(differences, parameters), parameters.delta, parameters.uniform_delta)
 
 
@@ -78,6 +78,15 @@ def outline(mask: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
     lines = [((line - 0.5) * step - 0.5)[:, ::-1] for line in find_contours(smooth, 0.45)]
     segments = [np.stack([line[:-1], line[1:]], axis=1) for line in lines]
     return np.concatenate([np.empty((0, 2, 2)), *segments])
+
+
+@stage
+def _region(
+    stimulus: Stimulus, choice: GraphParameters, figure: bytes
+) -> tuple[np.ndarray, np.ndarray]:
+    """The mask and outline of a figure, which most steps of a drag leave as they were."""
+    mask = np.frombuffer(figure + b"\0", bool)[_nodes(stimulus, choice).labels]
+    return mask, outline(mask, stimulus.shape)
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,15 +111,14 @@ def _solution(
     cut = popout.cut(problem, (-1,), parameters.balanced, parameters.eigenvector - 1)
     # A label of −1 picks the appended value.
     picture = np.append(cut.vector, cut.threshold).astype(np.float32)[chosen.nodes.labels]
-    mask = np.append(cut.figure, False)[chosen.nodes.labels]
+    region = _region(stimulus, choice, cut.figure.tobytes())
     return Solution(
         chosen,
         cut,
         np.sort(cut.vector),
         stimulus.shape,
         picture,
-        mask,
-        outline(mask, stimulus.shape),
+        *region,
     )
 
 
@@ -191,7 +199,7 @@ class Profile:
 
 @stage
 def _profile(stimulus: Stimulus, choice: GraphParameters, parameters: PopoutParameters) -> Profile:
-    counts, bin_edges = _histogram(stimulus, choice, parameters.radius)
+    counts, bin_edges = _histogram(stimulus, choice, parameters.radius or 0)
     differences = bin_edges[-1] * np.linspace(0, 1, 160) ** 2  # dense where a narrow hat bends
     actual = _problem(stimulus, choice, parameters).weights
     repelling = np.count_nonzero(actual < 0) / max(actual.size, 1)

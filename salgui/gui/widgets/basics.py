@@ -15,7 +15,8 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
 
 
 def button(text: str, role: str, tip: str = "", icon: str = "", side: int = 14) -> QToolButton:
-    result = QToolButton(text=text)
+    result = QToolButton()
+    result.setText(text)
     result.setProperty("role", role)
     result.setToolTip(tip or text)
     result.setAccessibleName(text)

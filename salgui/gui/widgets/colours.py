@@ -25,9 +25,11 @@ def _table(name: str) -> list[int]:
 
 def indexed_image(indices: np.ndarray, table: list[int]) -> QImage:
     """Colour uint8 (H, W) indices, in a format that is quick to draw."""
-    data = np.ascontiguousarray(indices)
-    image = QImage(data.data, *data.shape[::-1], data.shape[1], QImage.Format.Format_Indexed8)
+    data, (height, width) = np.ascontiguousarray(indices), indices.shape
+    image = QImage(data.data, width, height, width, QImage.Format.Format_Indexed8)
     image.setColorTable(table)
+    if min(table) >> 24 == 255:  # opaque, so drawing it needs no blending
+        return image.convertToFormat(QImage.Format.Format_RGB32)
     return image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
 
 
@@ -92,7 +94,7 @@ class _Ramp(QAbstractButton):
             painter.drawRect(bar)
             painter.setPen(QColor(theme.current().muted))
             painter.drawText(QPointF(2, line), self.text())
-            for tick in round_ticks(low, high, int(np.clip(bar.height() / line / 2, 3, 8))):
+            for tick in round_ticks(low, high, int(np.clip(bar.height() / line / 2, 4, 8))):
                 y = bar.bottom() - (tick - low) / (high - low) * bar.height()
                 painter.drawLine(QPointF(bar.right(), y), QPointF(bar.right() + 2, y))
                 painter.drawText(QPointF(bar.right() + 5, y + line / 3), number(tick, 5))

@@ -65,18 +65,23 @@ class NumberControl(Control):
     def build(self, spec: Number) -> QBoxLayout:
         self.stops = slider_stops(spec)
         self._shown = self.stops[0]
-        self.slider = QSlider(Qt.Orientation.Horizontal, maximum=len(self.stops) - 1)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setMaximum(len(self.stops) - 1)
         self.slider.setPageStep(max(1, len(self.stops) // 10))
         self.slider.setAccessibleName(spec.label)
         self.slider.valueChanged.connect(lambda index: self.edit(self.stops[index]))
         self.entry = NumberEntry(spec)
         self.entry.entered.connect(self.edit)
         self.entry.stepped.connect(self._step)
-        self.unit = label(spec.unit, "muted")
+        self.unit = label(role="muted")
+        self.set_unit(spec.unit)
         if self.compact:
             return row(self.title, self.slider, self.entry, self.reset)
         heading = row(self.title, self.unit, None, self.tag, self.entry, self.reset)
         return column(heading, self.slider, spacing=0)
+
+    def set_unit(self, unit: str) -> None:
+        self.unit.setText(unit and f"({unit})")
 
     def _step(self, steps: int) -> None:
         below = bisect_right(self.stops, self._shown) - 1

@@ -1,10 +1,12 @@
 """Exact entry of a number, and the values that its slider stops at."""
 
+import html
 import math
 
 import numpy as np
-from PySide6.QtCore import QPoint, QSize, Qt, Signal
-from PySide6.QtWidgets import QAbstractSpinBox, QToolTip
+from PySide6.QtCore import QEvent, QPoint, QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QToolTip
 
 from salgui.gui.widgets.basics import number
 from salgui.models.fields import Number
@@ -48,6 +50,15 @@ class NumberEntry(QAbstractSpinBox):
             self._text = text
             self.lineEdit().setText(text)
 
+    def event(self, event: QEvent) -> bool:
+        # Paste opens an image, even while the cursor is in here.
+        if isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Paste):
+            data = QApplication.clipboard().mimeData()
+            if data and (data.hasImage() or data.hasUrls()):
+                event.ignore()
+                return False
+        return super().event(event)
+
     def stepBy(self, steps: int) -> None:
         self.stepped.emit(steps)
 
@@ -64,5 +75,4 @@ class NumberEntry(QAbstractSpinBox):
             self.entered.emit(self._spec.parse(typed))
         except ValueError as error:
             below = self.mapToGlobal(QPoint(0, self.height() // 2))
-            text = Qt.convertFromPlainText(f"{self._spec.label} {error}")
-            QToolTip.showText(below, text, self)
+            QToolTip.showText(below, f"<p>{self._spec.label} {html.escape(str(error))}.</p>", self)

@@ -12,8 +12,8 @@ Painter = Callable[[np.ndarray], QImage]
 
 
 def rgb_image(pixels: np.ndarray) -> QImage:
-    data = np.ascontiguousarray(pixels)
-    image = QImage(data.data, *data.shape[1::-1], 3 * data.shape[1], QImage.Format.Format_RGB888)
+    data, (height, width, _) = np.ascontiguousarray(pixels), pixels.shape
+    image = QImage(data.data, width, height, 3 * width, QImage.Format.Format_RGB888)
     return image.convertToFormat(QImage.Format.Format_RGB32)
 
 

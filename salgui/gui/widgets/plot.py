@@ -16,7 +16,7 @@ T = TypeVar("T")
 class Plot(Canvas):
     pressed = Signal(float, float)  # also while the button stays down and the mouse moves
 
-    def __init__(self, x_label: str, y_label: str) -> None:
+    def __init__(self, x_label: str, y_label: str, widest_tick: str = "-0.00") -> None:
         super().__init__()
         self.item = pg.PlotItem(enableMenu=False)
         self.box = self.item.getViewBox()
@@ -32,6 +32,8 @@ class Plot(Canvas):
             axis.setStyle(tickFont=smaller(self.font()), tickLength=4, maxTickLevel=0)
             axis.setTickDensity(1.6)
             axis.setLabel(text)
+        # A width that followed the tick labels would lay out and paint every result twice.
+        self.axes[1].setWidth(self.fontMetrics().horizontalAdvance(widest_tick) + 24)
         self.restyle()
 
     def restyle(self) -> None:

@@ -44,8 +44,9 @@ WORKSPACES = {
     "feasibility": Workspace(
         "Feasibility",
         Row(
-            (0, "feasibility_controls"),
-            (1, Column((5, "planes"), (3, Row((2, "four_nodes"), (1, "cut"))))),
+            (0, Column((1, "feasibility_controls"), (1, "cut"))),
+            (8, "planes"),
+            (3, "four_nodes"),
         ),
     ),
 }

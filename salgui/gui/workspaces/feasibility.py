@@ -48,7 +48,7 @@ def _colour_regions(regions: np.ndarray) -> QImage:
 
 class PlaneView(Plot):
     def __init__(self, state: State, z: int) -> None:
-        super().__init__("x, figure–figure", "y, figure–ground")
+        super().__init__("x, figure–figure", "y, figure–ground", "−4")
         self._state, self.z = state, z
         self.regions = self.add(Raster(_colour_regions))
         self.cross = self.add(Strokes("#80808080", smooth=False))
@@ -60,8 +60,8 @@ class PlaneView(Plot):
         )
         self.show_range((-E, E), (-E, E), padding=0)
         for axis in self.axes:
+            axis.setStyle(hideOverlappingLabels=False)
             axis.setTicks([[(k, number(k)) for k in range(-int(E), int(E) + 1, 2)]])
-        self.axes[1].setWidth(2.6 * self.fontMetrics().height())
         self.setCursor(Qt.CursorShape.CrossCursor)
         self.pressed.connect(self._move)
         self.nudged.connect(self._nudge)
@@ -72,7 +72,9 @@ class PlaneView(Plot):
         if hasattr(self, "point"):
             # Margins take up what would make the plane other than square.
             line = self.fontMetrics().height()
-            spare = (self.width() - 2.6 * line - 14) - (self.height() - 4.2 * line - 10)
+            spare = (self.width() - self.axes[1].maximumWidth() - 14) - (
+                self.height() - 4.2 * line - 10
+            )
             across, down = max(spare, 0) / 2, max(-spare, 0) / 2
             self.item.layout.setContentsMargins(2 + across, 8 + down, 12 + across, 2 + down)
 
@@ -127,19 +129,19 @@ class PlanesPanel(Panel):
         self.legend = QLabel(wordWrap=True, alignment=Qt.AlignmentFlag.AlignHCenter)
         self._published: list[float] = []
         self._about_bounds = self._about_marks = ""
-        self.arrange(column(row(*self.planes.values()), self.legend), caption_lines=2)
+        self.arrange(column(row(*self.planes.values()), self.legend), caption_lines=4)
         self.need(lambda scene: scene.feasibility, self._draw_point)
         self.need(lambda scene: stages.feasibility.planes(scene), self._draw_planes)
         self.need(lambda scene: stages.feasibility.marks(scene), self._draw_marks, follows=True)
 
     def restyle(self) -> None:
         keys = [
-            f'<span style="color:{getattr(theme.current(), name)}">■</span> {meaning}'
+            f'<font color="{getattr(theme.current(), name)}">■</font> {meaning}'
             for name, meaning in REGIONS.items()
         ]
         names = {0: "— published, δ = 0", math.inf: "··· published, δ = ∞"}
         keys += [*(names[delta] for delta in self._published), "◆ drag this point"]
-        self.legend.setText(" &nbsp; ".join(key.replace("> ", ">&nbsp;") for key in keys))
+        self.legend.setText(" &nbsp; ".join(f"<nobr>{key}</nobr>" for key in keys))
 
     def _draw_point(self, point: FeasibilityParameters) -> None:
         for view in self.planes.values():

@@ -22,9 +22,9 @@ NODES = ("F1", "F2", "G1", "G2")
 CORNERS = ((0, 0), (1, 0), (0, 1), (1, 1))
 # For each split, the line that shows it in the unit square, and its name.
 CUTS = {
-    (0, 1): ((-0.25, 0.5, 1.25, 0.5), "figure from ground"),
-    (0,): ((-0.2, 0.55, 0.55, -0.2), "one figure node from the rest"),
-    (2,): ((-0.2, 0.45, 0.55, 1.2), "one ground node from the rest"),
+    (0, 1): ((-0.12, 0.5, 1.12, 0.5), "figure from ground"),
+    (0,): ((-0.15, 0.45, 0.33, -0.03), "one figure node from the rest"),
+    (2,): ((-0.15, 0.55, 0.33, 1.03), "one ground node from the rest"),
     (0, 2): ((0.5, -0.05, 0.5, 1.05), "both pairs apart"),
 }
 
@@ -39,12 +39,20 @@ class Drawing(Sheet):
             return
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         line = self.fontMetrics().height()
-        side = max(min(self.height() - 3.6 * line, self.width() / 2 - 8 * line), 2 * line)
-        top = (self.height() - side) / 2
-        self._graph(painter, self.nodes, QRectF(self.width() * 0.24 - side / 2, top, side, side))
-        self._vector(
-            painter, self.nodes, QRectF(self.width() * 0.58, top, self.width() * 0.34, side)
-        )
+        width, height = self.width(), self.height()
+        if width > height:
+            first, second = QRectF(0, 0, width / 2, height), QRectF(width / 2, 0, width / 2, height)
+        else:
+            first, second = (
+                QRectF(0, 0, width, height / 2),
+                QRectF(0, height / 2, width, height / 2),
+            )
+        side = max(min(first.height() - 4 * line, first.width() - 9 * line), 2 * line)
+        square, bars = QRectF(0, 0, side, side), QRectF(0, 0, 0.8 * second.width(), side)
+        square.moveCenter(first.center() - QPointF(line, 0))  # room for the label of y
+        bars.moveCenter(second.center())
+        self._graph(painter, self.nodes, square)
+        self._vector(painter, self.nodes, bars)
 
     def _graph(self, painter: QPainter, nodes: FourNodes, box: QRectF) -> None:
         colours, point, line = theme.current(), nodes.point, self.fontMetrics().height()
@@ -80,16 +88,14 @@ class Drawing(Sheet):
         write(painter, beside, f"y = {number(point.y)}", LEFT)
 
     def _vector(self, painter: QPainter, nodes: FourNodes, box: QRectF) -> None:
-        colours, cut, line = theme.current(), nodes.relaxed, self.fontMetrics().height()
+        colours, line = theme.current(), self.fontMetrics().height()
         title = QRectF(box.left(), box.top() - 1.5 * line, box.width(), line)
-        write(painter, title, f"Balanced eigenvector, λ = {number(cut.eigenvalue, 4)}")
+        write(painter, title, f"Balanced eigenvector, λ = {number(nodes.eigenvalue, 4)}")
         zero, step = box.center().y(), box.width() / 4
-        for index, (name, value) in enumerate(zip(NODES, cut.vector, strict=True)):
+        for index, (name, value) in enumerate(zip(NODES, nodes.vector, strict=True)):
             left = box.left() + index * step
             bar = QRectF(left + step / 4, zero, step / 2, -value * box.height() / 2).normalized()
-            painter.fillRect(
-                bar, QColor(colours.figure if value > cut.threshold else colours.ground)
-            )
+            painter.fillRect(bar, QColor(colours.figure if nodes.high[index] else colours.ground))
             reading = QRectF(left, zero + (2 if value > 0 else -line - 2), step, line)
             write(painter, reading, number(round(value, 2)), muted=True)
             write(painter, QRectF(left, box.bottom() + 0.5 * line, step, line), name)
@@ -100,7 +106,7 @@ class FourNodesPanel(Panel):
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self.drawing = Drawing()
-        self.arrange(self.drawing, caption_lines=2)
+        self.arrange(self.drawing, caption_lines=5)
         self.need(lambda scene: stages.feasibility.four_nodes(scene), self._draw)
 
     def _draw(self, nodes: FourNodes) -> None:

@@ -45,7 +45,7 @@ class PopoutForm(Form):
             control = self.controls[name]
             control.set_automatic(getattr(setting.parameters, name))
             if name.startswith("sigma") and isinstance(control, NumberControl):
-                control.unit.setText(setting.nodes.unit)
+                control.set_unit(setting.nodes.unit)
 
 
 def _tint(mask: np.ndarray) -> QImage:
@@ -94,7 +94,7 @@ class CutPanel(Panel):
         else:
             feature = self.state.scene.graph.feature
             self.caption.setText(
-                f"Figure by {feature}: {figure.sum():,} of {nodes}. No prediction of gaze."
+                f"Figure by {feature}: {figure.sum():,} of {nodes}. It does not predict gaze."
             )
 
     def read_out(self, x: int, y: int) -> dict[str, str]:

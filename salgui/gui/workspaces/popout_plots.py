@@ -101,7 +101,7 @@ class SortedPanel(Panel):
 class SpectrumPanel(Panel):
     def __init__(self, state: State) -> None:
         super().__init__(state)
-        self.plot = plot = Plot("eigenvector", "λ")
+        self.plot = plot = Plot("eigenvector", "λ", "0.00000")
         self.dots = plot.add(pg.ScatterPlotItem(pen=None, size=9))
         self.ring = plot.add(pg.ScatterPlotItem(brush=None, size=17))
         plot.axes[0].setTicks([[(k, str(k)) for k in range(1, SPECTRUM_SIZE + 1)]])

@@ -1,0 +1,5 @@
+import sys
+from importlib import import_module
+
+for name in sys.argv[1:] or ["models", "commands", "window"]:
+    import_module(f"benchmarks.{name}").main()

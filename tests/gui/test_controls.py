@@ -1,0 +1,130 @@
+import math
+
+import pytest
+from driving import changed, click, control, looks, operate, type_into
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from salgui.files.samples import load_sample
+from salgui.scene.parameters import GROUPS
+from salgui.scene.scene import Scene
+
+MAPS = {"overlay", "saliency"}
+SOLUTION = {"vector", "sorted", "spectrum"}
+WEIGHTS = SOLUTION | {"hat"}
+ALL_POPOUT = WEIGHTS | {"cut", "comparison"}
+
+# For each control, the views that it must change. In Asymmetry and Feasibility, no others may.
+EFFECTS = {
+    "asymmetry": {
+        "asymmetry.block_size": MAPS | {"wall", "inspector"},
+        "asymmetry.scales": MAPS | {"wall"},
+        "asymmetry.elements": MAPS | {"wall"},
+        "asymmetry.channels": MAPS | {"wall"},
+        "asymmetry.offset_x": MAPS | {"wall", "inspector"},
+        "asymmetry.offset_y": MAPS | {"wall", "inspector"},
+        "finish.blur": MAPS,
+        "finish.border_fade": MAPS,
+        "finish.centre_prior": MAPS,
+        "view.opacity": {"overlay"},
+        "view.grid": {"overlay"},
+        "view.inspect_channel": {"inspector"},
+        "view.inspect_scale": MAPS | {"inspector"},
+    },
+    "popout": {
+        "graph.graph": ALL_POPOUT,
+        "graph.feature": ALL_POPOUT,
+        "graph.superpixels": ALL_POPOUT,
+        "graph.resolution": ALL_POPOUT,
+        "popout.interaction": WEIGHTS | {"cut"},
+        "popout.sigma1": ALL_POPOUT,
+        "popout.sigma2": ALL_POPOUT,
+        "popout.radius": WEIGHTS,
+        "popout.delta": SOLUTION | {"comparison"},
+        "popout.saturate": WEIGHTS,
+        "popout.uniform_delta": SOLUTION,
+        "popout.balanced": SOLUTION,
+        "popout.eigenvector": SOLUTION | {"cut"},
+    },
+    "feasibility": {
+        f"feasibility.{name}": {"planes", "four_nodes"}
+        for name in ("criterion", "delta", "x", "y", "z")
+    },
+}
+
+
+def test_every_parameter_of_the_models_is_listed_here():
+    declared = {
+        f"{group}.{name}" for group in GROUPS.keys() - {"view"} for name in GROUPS[group].specs()
+    }
+    assert declared <= {name for effects in EFFECTS.values() for name in effects}
+
+
+@pytest.mark.parametrize(("workspace", "name"), [(w, name) for w in EFFECTS for name in EFFECTS[w]])
+def test_each_control_changes_its_views_and_reset_undoes_that(show, workspace, name):
+    scene = Scene(load_sample("cat")).edited("graph", superpixels=150, resolution=30)
+    if name == "graph.resolution":
+        scene = scene.edited("graph", graph="pixels")
+    window = show(scene, workspace)
+    widget, before = control(window, name), looks(window)
+    operate(widget)
+    views, expected = changed(before, looks(window)), EFFECTS[workspace][name]
+    assert views >= expected if workspace == "popout" else views == expected
+    assert widget.toolTip()
+    assert not any(panel.stale or panel.problem for panel in window.docks.visible_panels())
+    if widget.reset.isVisible() and name not in ("graph.superpixels", "graph.resolution"):
+        click(widget.reset)
+        assert window.state.scene == scene
+        assert not changed(before, looks(window))
+
+
+def test_element_presets(show):
+    window = show()
+    elements = control(window, "asymmetry.elements")
+    for preset, count in {"Rotations": 3, "Reflections": 4, "All": 7}.items():
+        click(elements.presets[preset])
+        window.wait_until_idle()
+        assert sum(each.isChecked() for each in elements.toggles.values()) == count
+        assert len(window.docks.panels["wall"].mosaic.tiles()) == 9 * count
+
+
+def test_an_empty_selection_is_explained_in_the_panel_until_it_is_mended(show):
+    window = show()
+    panel, toggles = window.docks.panels["saliency"], control(window, "asymmetry.channels").toggles
+    for toggle in toggles.values():
+        click(toggle)
+    window.wait_until_idle()
+    assert panel.message.isVisible()
+    assert panel.message.text() == "No channels are selected: choose at least one."
+    click(toggles["luminance"])
+    window.wait_until_idle()
+    assert not panel.message.isVisible()
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [("0.123", 0.123), ("2,5", 2.5), ("inf", math.inf), ("0", 0), ("-1", 1), ("abc", 1)],
+)
+def test_typed_values_are_exact_and_bad_ones_change_nothing(show, text, value):
+    window = show("one-bar", "feasibility")
+    entry = control(window, "feasibility.delta").entry
+    type_into(entry, text)
+    assert window.state.scene.feasibility.delta == value
+    assert float(entry.text().replace("∞", "inf")) == value
+
+
+def test_the_delta_slider_reaches_zero_and_infinity(show):
+    window = show("one-bar", "feasibility")
+    for key, value in {Qt.Key.Key_Home: 0, Qt.Key.Key_End: math.inf}.items():
+        QTest.keyClick(control(window, "feasibility.delta").slider, key)
+        window.wait_until_idle()
+        assert window.state.scene.feasibility.delta == value
+
+
+def test_sigma1_can_be_dragged_past_sigma2(show):
+    window = show("one-bar", "popout")
+    type_into(control(window, "popout.sigma2").entry, "20")
+    QTest.keyClick(control(window, "popout.sigma1").slider, Qt.Key.Key_End)
+    window.wait_until_idle()
+    assert float(control(window, "popout.sigma2").entry.text()) > 300
+    assert not window.docks.panels["cut"].problem
