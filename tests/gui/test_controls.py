@@ -62,7 +62,7 @@ def test_every_parameter_of_the_models_is_listed_here():
 
 @pytest.mark.parametrize(("workspace", "name"), [(w, name) for w in EFFECTS for name in EFFECTS[w]])
 def test_each_control_changes_its_views_and_reset_undoes_that(show, workspace, name):
-    scene = Scene(load_sample("cat")).edited("graph", superpixels=150, resolution=30)
+    scene = Scene(load_sample("cat")).edited("graph", superpixels=400, resolution=30)
     if name == "graph.resolution":
         scene = scene.edited("graph", graph="pixels")
     window = show(scene, workspace)
