@@ -2,3 +2,4 @@ from .files.images import read_image as read_image
 from .models.asymmetry import asymmetry_saliency as asymmetry_saliency
 from .models.feasibility import is_feasible as is_feasible
 from .models.popout import solve_popout as solve_popout
+from .scene.verdict import find_popout as find_popout

@@ -40,6 +40,8 @@ def operate(widget):
     if isinstance(widget, controls.NumberControl):
         low = widget.slider.value() < widget.slider.maximum() / 2
         QTest.keyClick(widget.slider, Qt.Key.Key_PageUp if low else Qt.Key.Key_PageDown)
+    elif isinstance(widget, controls.ColourControl):
+        type_into(widget.entry, "FF00ff")
     elif isinstance(widget, controls.SwitchControl):
         QTest.keyClick(widget.box, Qt.Key.Key_Space)
     elif isinstance(widget, controls.ListControl):
@@ -61,7 +63,7 @@ def looks(window):
     return {
         name: _below_tools(panel)
         for name, panel in window.docks.panels.items()
-        if panel.isVisible() and not name.endswith("controls")
+        if panel in window.docks.visible_panels() and not name.endswith("controls")
     }
 
 

@@ -3,10 +3,15 @@
 import sys
 from collections.abc import Sequence
 
-from salgui.cli import maps, windows
+from salgui.cli import displays, maps, windows
 from salgui.cli.flags import Parser, complain
 
-COMMANDS = {"map": maps.MAP, "render": windows.RENDER}
+COMMANDS = {
+    "map": maps.MAP,
+    "popout": displays.POPOUT,
+    "generate": displays.GENERATE,
+    "render": windows.RENDER,
+}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -15,7 +20,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         name = words.pop(0)
         command, parser = COMMANDS[name], Parser(f"salgui {name}", COMMANDS[name].summary)
     else:
-        listing = "".join(f"\n  salgui {name:8}{each.summary}" for name, each in COMMANDS.items())
+        listing = "".join(f"\n  salgui {name:10}{each.summary}" for name, each in COMMANDS.items())
         command = windows.OPEN
         parser = Parser(
             "salgui", f"{command.summary}\n\nOther commands, each with its own --help:{listing}"

@@ -1,5 +1,6 @@
 """What the commands share: flags made from parameter declarations, and one-line errors."""
 
+import re
 import sys
 from argparse import (
     SUPPRESS,
@@ -53,17 +54,21 @@ def _help(spec: Spec, default: Any) -> str:
         amount = "One of" if isinstance(spec, Choice) else "With commas between them, any of"
         values = f" {amount}: {', '.join(map(str, spec.options))}."
     shown = ",".join(map(str, default)) if isinstance(default, tuple) else default
-    return f"{spec.help}{values}" + ("" if default is None else f" Default: {shown}.")
+    return f"{spec.help}{values}".replace("%", "%%") + (
+        "" if default in (None, ()) else f" Default: {shown}."
+    )
 
 
-def add_parameter_flags(parser: Parser, groups: Mapping[str, type[Parameters]]) -> None:
+def add_parameter_flags(
+    parser: Parser, groups: Mapping[str, type[Parameters]], without: Iterable[str] = ()
+) -> None:
     """A flag for each field. A name that two groups use gets one flag."""
-    taken = set()
+    taken = set(without)
     for title, group in groups.items():
         section = parser.add_argument_group(f"{title} parameters")
         for name, spec in group.specs().items():
             if name not in taken:
-                kind: dict[str, Any] = {"metavar": "N" if isinstance(spec, Number) else "NAME"}
+                kind: dict[str, Any] = {"metavar": "N" if isinstance(spec, Number) else "TEXT"}
                 if isinstance(spec, Switch):
                     kind = {"action": BooleanOptionalAction}
                 text = _help(spec, getattr(group, name))
@@ -82,7 +87,11 @@ def read_parameters(options: Namespace, groups: Mapping[str, type[Parameters]]) 
                     values[name] = spec.parse(given.pop(name))
                 except ValueError as error:
                     raise ValueError(f"{_flag(name)} {error}") from None
-        made[title] = group(**values)
+        try:
+            made[title] = group(**values)
+        except ValueError as error:  # about two fields, which it names as Python does
+            names = "|".join(values)
+            raise ValueError(re.sub(rf"\b({names})\b", lambda m: _flag(m[0]), str(error))) from None
     return made
 
 

@@ -35,15 +35,18 @@ def _add_flags(parser: Parser) -> None:
     )
     parser.add_argument("--model", choices=["asymmetry"], default="asymmetry")
     parser.add_argument(
-        "--format", choices=["npy", "tif", "png"], default="npy", help="For a folder. Default: npy."
+        "--format", choices=["npy", "tif", "png"], help="For a folder. Default: npy."
     )
     add_parameter_flags(parser, GROUPS)
 
 
-def _outputs(images: list[Path], output: str, suffix: str) -> list[Path]:
+def _outputs(images: list[Path], output: str, suffix: str | None) -> list[Path]:
     target = Path(output)
     if len(images) == 1 and not target.is_dir() and not output.endswith(("/", "\\")):
+        if suffix and not target.suffix.lower().startswith(f".{suffix}"):
+            raise ValueError(f"--format {suffix} contradicts -o {target}")
         return [target]
+    suffix = suffix or "npy"
     if target.is_file():
         raise ValueError(f"-o {target}: this is a file, but several images need a folder")
     # Compared without case, as some file systems do. a.png and a.jpg keep their suffixes.
@@ -54,7 +57,6 @@ def _outputs(images: list[Path], output: str, suffix: str) -> list[Path]:
     name, count = Counter(map(str.lower, names)).most_common(1)[0]
     if count > 1:
         raise ValueError(f"-o {target}: {count} images would all be written to {name}")
-    target.mkdir(parents=True, exist_ok=True)
     return [target / name for name in names]
 
 
@@ -78,6 +80,8 @@ def _run(options: Namespace) -> int:
         result = salgui.asymmetry_saliency(
             pixels, **asdict(groups["asymmetry"]), **asdict(groups["finish"])
         )
+        if output != Path(options.output):
+            output.parent.mkdir(parents=True, exist_ok=True)
         write_map(output, result.saliency)
         if len(outputs) > 1:
             print(f"{count}/{len(outputs)} {output}", file=sys.stderr)

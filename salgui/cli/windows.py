@@ -13,7 +13,7 @@ from salgui.scene.parameters import GROUPS
 if TYPE_CHECKING:
     from salgui.scene.scene import Scene
 
-WORKSPACES = ("asymmetry", "popout", "feasibility")
+WORKSPACES = ("asymmetry", "popout", "feasibility", "lab")
 
 
 def _add_scene_flags(parser: Parser) -> None:

@@ -1,10 +1,11 @@
-"""The built-in stimuli: the photographs that come with scikit-image, and the bar lattices."""
+"""The built-in stimuli: scikit-image's photographs, bar lattices and search displays."""
 
 from importlib.resources import as_file, files
 
 from salgui.files.images import read_pixels
 from salgui.stimuli.bars import BARS
-from salgui.stimuli.stimulus import Picture, Stimulus
+from salgui.stimuli.recipes import DISPLAYS, DisplayParameters
+from salgui.stimuli.stimulus import Display, Picture, Stimulus
 
 PHOTOGRAPHS = {
     "coffee": ("Coffee", "coffee.png"),
@@ -15,14 +16,19 @@ PHOTOGRAPHS = {
     "coins": ("Coins", "coins.png"),
     "horse": ("Horse", "horse.png"),
 }
+SEARCH_DISPLAYS = {f"search-{kind}": DisplayParameters(kind) for kind in DISPLAYS}
 FIRST_SAMPLE = "coffee"
 
 
 def load_sample(name: str) -> Stimulus:
     if name in BARS:
-        return BARS[name].display()
+        return Display(name)
+    if name in SEARCH_DISPLAYS:
+        return Display(SEARCH_DISPLAYS[name])
     if name not in PHOTOGRAPHS:
-        raise ValueError(f"the samples are {', '.join([*PHOTOGRAPHS, *BARS])}; not {name!r}")
+        raise ValueError(
+            f"the samples are {', '.join([*PHOTOGRAPHS, *BARS, *SEARCH_DISPLAYS])}; not {name!r}"
+        )
     title, file = PHOTOGRAPHS[name]
     with as_file(files("skimage") / "data" / file) as path:
         return Picture(title, read_pixels(path, background=1))

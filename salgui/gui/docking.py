@@ -26,6 +26,10 @@ class Column(Split):
     orientation = Qt.Orientation.Vertical
 
 
+class Tabs(Split):
+    """Docks in one place, the first in front."""
+
+
 def leaves(part: Split | str) -> Iterator[str]:
     if isinstance(part, str):
         yield part
@@ -67,6 +71,7 @@ class Docks(QObject):
             dock.hide()
             # Unlike isVisible(), this signal knows when a dock is behind another's tab.
             dock.visibilityChanged.connect(partial(self._note, name))
+            dock.toggleViewAction().triggered.connect(dock.raise_)
             window.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, dock)
 
     def _note(self, name: str, visible: bool) -> None:
@@ -81,11 +86,14 @@ class Docks(QObject):
             return
         self.save()
         self.current = name
+        self.restore()
+        self.switched.emit(name)
+
+    def restore(self) -> None:
         self.reset()
-        saved = self._settings.value(f"layouts/{name}") if self._settings else None
+        saved = self._settings.value(f"layouts/{self.current}") if self._settings else None
         if isinstance(saved, QByteArray):
             self._window.restoreState(saved)
-        self.switched.emit(name)
 
     def save(self) -> None:
         if self._settings and self.current:
@@ -108,20 +116,25 @@ class Docks(QObject):
             self.docks[name].show()
         sizes = dict(self._sizes(layout, self._window.size()))
         docks = [self.docks[name] for name in sizes]
+        for dock in docks:
+            dock.raise_()
         self._window.resizeDocks(docks, [s.width() for s in sizes.values()], Row.orientation)
         self._window.resizeDocks(docks, [s.height() for s in sizes.values()], Column.orientation)
 
     def _split(self, split: Split) -> None:
         firsts = [self.docks[next(leaves(part))] for _, part in split.parts]
         for before, after in pairwise(firsts):
-            self._window.splitDockWidget(before, after, split.orientation)
+            if isinstance(split, Tabs):
+                self._window.tabifyDockWidget(before, after)
+            else:
+                self._window.splitDockWidget(before, after, split.orientation)
         for _, part in split.parts:
             if isinstance(part, Split):
                 self._split(part)
 
     def _sizes(self, part: Split | str, size: QSize) -> Iterator[tuple[str, QSize]]:
-        if isinstance(part, str):
-            yield part, size
+        if isinstance(part, str | Tabs):
+            yield next(leaves(part)), size
             return
         across = isinstance(part, Row)
         fixed = [

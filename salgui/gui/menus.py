@@ -51,7 +51,12 @@ def build_menus(window: Window) -> dict[str, QAction]:
     file.addMenu(opener.recent_menu)
     actions["paste"] = _add(file, "&Paste Image", opener.paste, Key.Paste)
     file.addSeparator()
+    actions["export"] = _add(file, "&Export Displays…", window.exporter.ask, "Ctrl+E")
+    file.addSeparator()
     actions["quit"] = _add(file, "&Quit", window.close, Key.Quit)
+    edit = bar.addMenu("&Edit")
+    actions["undo"] = _add(edit, "&Undo", window.state.undo, Key.Undo)
+    actions["redo"] = _add(edit, "&Redo", window.state.redo, Key.Redo, "Ctrl+Shift+Z")
     bar.addMenu(opener.samples_menu)
 
     view = bar.addMenu("&View")

@@ -4,15 +4,16 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, QObject, QSettings, Signal
-from PySide6.QtGui import QImage
+from PySide6.QtCore import QEvent, QMimeData, QObject, QSettings, Qt, Signal
+from PySide6.QtGui import QDropEvent, QImage
 from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QWidget
 
 from salgui.files.images import pixels_of, read_picture, suffixes
-from salgui.files.samples import PHOTOGRAPHS, load_sample
+from salgui.files.samples import PHOTOGRAPHS, SEARCH_DISPLAYS, load_sample
 from salgui.gui.state import State
 from salgui.gui.worker import Failure, Lane, Task
 from salgui.stimuli.bars import BARS
+from salgui.stimuli.recipes import DISPLAYS
 from salgui.stimuli.stimulus import Picture, Stimulus
 
 MOST_RECENT = 10
@@ -32,8 +33,15 @@ class Opener(QObject):
         for name, (title, _) in PHOTOGRAPHS.items():
             self.samples_menu.addAction(title, partial(self.open_sample, name))
         self.samples_menu.addSeparator()
-        for name, bars in BARS.items():
-            self.samples_menu.addAction(bars.title, partial(self.open_sample, name))
+        for title, samples in {
+            "&Bar Lattices": {name: bars.title for name, bars in BARS.items()},
+            "&Search Displays": {
+                name: DISPLAYS[each.kind] for name, each in SEARCH_DISPLAYS.items()
+            },
+        }.items():
+            menu = self.samples_menu.addMenu(title)
+            for name, text in samples.items():
+                menu.addAction(text, partial(self.open_sample, name))
         self.recent_menu = QMenu("Open &Recent", window)
         self._list_recent()
 
@@ -67,6 +75,21 @@ class Opener(QObject):
         dialog.fileSelected.connect(lambda name: self.open_path(Path(name)))
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
+
+    def take_drops_on(self, widget: QWidget) -> None:
+        widget.setAcceptDrops(True)
+        widget.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QDropEvent):  # which the events of a drag also are
+            return False
+        if event.mimeData().hasUrls() or event.mimeData().hasImage():
+            # Accepting a proposed move would let the source delete its file.
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+            if event.type() == QEvent.Type.Drop:
+                self.receive(event.mimeData(), "Dropped image")
+        return True
 
     def paste(self) -> None:
         self.receive(QApplication.clipboard().mimeData(), "Pasted image")

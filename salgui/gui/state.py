@@ -1,10 +1,14 @@
-"""What all panels share: the current scene, and the zoom and cursor on its stimulus."""
+"""What all panels share: the current scene and its history, and the zoom and cursor."""
 
 from typing import Any
 
 from PySide6.QtCore import QObject, QPointF, Signal
 
+from salgui.scene.cache import footprint
 from salgui.scene.scene import Scene
+
+MOST_STEPS = 500
+MOST_BYTES = 2**30
 
 
 class Viewport(QObject):
@@ -33,14 +37,55 @@ class State(QObject):
         super().__init__(parent)
         self.scene = scene
         self.viewport = Viewport(self)
+        self.past: list[Scene] = []
+        self.future: list[Scene] = []
+        self._holding = self._step_open = False
+
+    def hold(self, held: bool) -> None:
+        """All edits from hold(True) to hold(False), such as those of a drag, undo as one step."""
+        self._holding, self._step_open = held, False
 
     def set(self, scene: Scene) -> None:
+        # Merely pointing at something is not worth a step.
+        if scene.pointing_at(None, None) != self.scene.pointing_at(None, None):
+            if not self._step_open:
+                self._remember(self.scene)
+            self._step_open = self._holding
+            self.future.clear()
+        self._show(scene)
+
+    def edit(self, group: str, **changes: Any) -> None:
+        self.set(self.scene.edited(group, **changes))
+
+    def point_at(self, x: float, y: float, item: int | None = None) -> None:
+        self.set(self.scene.pointing_at(max(round(x), 0), max(round(y), 0), item))
+
+    def undo(self) -> None:
+        self._travel(self.past, self.future)
+
+    def redo(self) -> None:
+        self._travel(self.future, self.past)
+
+    def _travel(self, source: list[Scene], target: list[Scene]) -> None:
+        if source:
+            self._step_open = False
+            target.append(self.scene)
+            self._show(source.pop())
+
+    def _remember(self, scene: Scene) -> None:
+        self.past.append(scene)
+        del self.past[:-MOST_STEPS]
+        while len(self.past) > 1 and self._bytes_in_past() > MOST_BYTES:
+            del self.past[0]
+
+    def _bytes_in_past(self) -> int:
+        pictures = (getattr(each.stimulus, "pixels", None) for each in self.past)
+        return footprint({id(pixels): pixels for pixels in pictures})
+
+    def _show(self, scene: Scene) -> None:
         if scene == self.scene:
             return
         previous, self.scene = self.scene, scene
         if scene.stimulus.shape != previous.stimulus.shape:
             self.viewport.look()
         self.changed.emit()
-
-    def edit(self, group: str, **changes: Any) -> None:
-        self.set(self.scene.edited(group, **changes))

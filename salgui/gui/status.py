@@ -41,10 +41,15 @@ class StatusBar(QStatusBar):
         self._show_progress(False)
         self._watch.start()
 
+    def show_share(self, done: int, total: int) -> None:
+        self.progress.setMaximum(total if done < total else 0)
+        self.progress.setValue(done)
+
     def _look(self) -> None:
         self._show_progress(self._busy())
         if not self._busy():
             self._watch.stop()
+            self.progress.setMaximum(0)
 
     def _show_progress(self, visible: bool) -> None:
         self.progress.setVisible(visible)
@@ -52,7 +57,7 @@ class StatusBar(QStatusBar):
 
 
 class Notice(QFrame):
-    """A problem that belongs to no panel. It blocks nothing, and stays until it is dismissed."""
+    """News that belongs to no panel. It blocks nothing, and stays until it is dismissed."""
 
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
@@ -67,7 +72,9 @@ class Notice(QFrame):
         self.setLayout(layout)
         self.hide()
 
-    def say(self, text: str) -> None:
+    def say(self, text: str, problem: bool = True) -> None:
+        self.setProperty("problem", problem)
+        self.style().polish(self)
         self.text.setText(text)
         self.setVisible(bool(text))
         self.place()

@@ -1,11 +1,12 @@
 """The main window, which wires the parts together."""
 
-from PySide6.QtCore import QByteArray, QEventLoop, QPointF, QSettings, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent, QShowEvent
+from PySide6.QtCore import QByteArray, QEventLoop, QPointF, QSettings, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QMainWindow
 
 from salgui.gui import theme
 from salgui.gui.docking import Docks
+from salgui.gui.exporting import Exporter
 from salgui.gui.menus import build_menus, build_toolbar
 from salgui.gui.opening import Opener
 from salgui.gui.state import State
@@ -32,15 +33,20 @@ class Window(QMainWindow):
         self.docks = Docks(self, make_panels(self.state), WORKSPACES, settings)
         self.updater = Updater(self.state, self.docks.visible_panels, self)
         self.opener = Opener(self.state, settings, self)
+        self.exporter = Exporter(self.state, self)
+        self._lanes = (*self.updater.lanes, self.opener.lane, self.exporter.lane)
+        self._settling = QTimer(self, singleShot=True, interval=1500)
+        self._cursor: QPointF | None = None
         self.commands = build_menus(self)
         self.status = StatusBar(lambda: self.busy, self.commands["stop"])
         self.notice = Notice(self)
         self.addToolBar(build_toolbar(self, self.commands))
         self.setStatusBar(self.status)
-        self.setAcceptDrops(True)
+        for widget in (self, *self.docks.docks.values()):
+            self.opener.take_drops_on(widget)
         self.commands[self._theme].setChecked(True)
         self._connect()
-        self._retitle()
+        self._describe_scene()
         self._read_out(None)
         self.setFocus()
         if settings:
@@ -65,10 +71,15 @@ class Window(QMainWindow):
         self.updater.timed.connect(self.status.show_time)
         self.opener.started.connect(self.status.work_started)
         self.opener.reported.connect(self.notice.say)
-        self.state.changed.connect(self._retitle)
+        self.exporter.started.connect(self.status.work_started)
+        self.exporter.progressed.connect(self.status.show_share)
+        self.exporter.reported.connect(self.notice.say)
+        self.updater.timed.connect(self._read_again)
+        self.state.changed.connect(self._describe_scene)
         self.state.viewport.pointed.connect(self._read_out)
         for panel in self.docks.panels.values():
             panel.hinted.connect(self.status.reading.setText)
+            panel.commanded.connect(lambda name: self.commands[name].trigger())
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
 
     def choose_theme(self, name: str) -> None:
@@ -80,12 +91,15 @@ class Window(QMainWindow):
     def _follow_system(self) -> None:
         theme.apply(self._theme)
 
-    def _retitle(self) -> None:
+    def _describe_scene(self) -> None:
         stimulus = self.state.scene.stimulus
         name, (height, width) = stimulus.name.replace("[*]", "[*][*]"), stimulus.shape
         self.setWindowTitle(f"{name} ({width}×{height}) – salgui")
+        self.commands["undo"].setEnabled(bool(self.state.past))
+        self.commands["redo"].setEnabled(bool(self.state.future))
 
     def _read_out(self, point: QPointF | None) -> None:
+        self._cursor = point
         if point is None:
             self.status.reading.setText(HINT)
             return
@@ -95,13 +109,18 @@ class Window(QMainWindow):
             readings |= panel.read_out(x, y)
         self.status.reading.setText("   ·   ".join(map(" ".join, readings.items())))
 
+    def _read_again(self) -> None:
+        if self._cursor is not None:
+            self._read_out(self._cursor)
+
     @property
     def busy(self) -> bool:
-        return self.updater.busy or self.opener.lane.busy
+        return self.updater.busy or any(lane.busy for lane in self._lanes)
 
     def stop(self) -> None:
         self.notice.hide()
         self.opener.lane.stop()
+        self.exporter.lane.stop()
         self.updater.stop()
 
     def wait_until_idle(self) -> None:
@@ -112,21 +131,16 @@ class Window(QMainWindow):
         QApplication.processEvents()
 
     def showEvent(self, event: QShowEvent) -> None:
-        if self.docks.current is None:  # only now is the size known that the docks share
-            self.docks.switch(self._first_workspace)
+        if self.docks.current is None:
+            self._settling.start()
+            # Once the window is up, or a floating dock would open behind it.
+            QTimer.singleShot(0, self, lambda: self.docks.switch(self._first_workspace))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.notice.place()
-
-    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if event.mimeData().hasUrls() or event.mimeData().hasImage():
-            # Accepting a proposed move would let the source delete its file.
-            event.setDropAction(Qt.DropAction.CopyAction)
-            event.accept()
-
-    def dropEvent(self, event: QDropEvent) -> None:
-        self.dragEnterEvent(event)  # type: ignore[arg-type]
-        self.opener.receive(event.mimeData(), "Dropped image")
+        # A window opens small and is then maximised. Its docks would never regain their shares.
+        if self._settling.isActive() and self.docks.current:
+            self.docks.restore()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.docks.save()
@@ -136,5 +150,5 @@ class Window(QMainWindow):
 
     def shutdown(self) -> None:
         """Wait for the worker threads, which must end before the objects that they signal."""
-        for lane in (*self.updater.lanes, self.opener.lane):
+        for lane in self._lanes:
             lane.shutdown()

@@ -55,9 +55,12 @@ class Asymmetry:
         return self.scales[scale]
 
 
-def grid_on(level: Level, size: int, offset_x: int, offset_y: int) -> Grid:
-    height, width = level.shape
-    return Grid(Axis(height, size, level.scale, offset_y), Axis(width, size, level.scale, offset_x))
+def grid_on(level: Level, parameters: AsymmetryParameters) -> Grid:
+    (height, width), size = level.shape, parameters.block_size
+    return Grid(
+        Axis(height, size, level.scale, parameters.offset_y),
+        Axis(width, size, level.scale, parameters.offset_x),
+    )
 
 
 def measure(level: Level, grid: Grid) -> BlockValues:
@@ -88,6 +91,15 @@ def combine(
         (each.grid, np.einsum("sc,scyx->yx", weights, each.values)) for each in scales.values()
     ]
     return Asymmetry(interpolate(layers, np.arange(shape[0]), np.arange(shape[1])), scales)
+
+
+def asymmetry_of(level: Callable[[int], Level], parameters: AsymmetryParameters) -> Asymmetry:
+    """The whole model, given the level at any scale."""
+    return combine(
+        level(1).shape,
+        parameters,
+        lambda scale: measure(level(scale), grid_on(level(scale), parameters)),
+    )
 
 
 def asymmetry_saliency(
@@ -142,14 +154,8 @@ def asymmetry_saliency(
     """
     chosen = AsymmetryParameters(block_size, scales, elements, channels, offset_x, offset_y)  # type: ignore[arg-type]
     afterwards = FinishParameters(blur, border_fade, centre_prior)
-    rgb = as_rgb(image)
-    level = Level(1, rgb)
-
-    def values_at(scale: int) -> BlockValues:
-        nonlocal level
-        while level.scale < scale:
-            level = level.halved()
-        return measure(level, grid_on(level, chosen.block_size, chosen.offset_x, chosen.offset_y))
-
-    raw = combine(rgb.shape, chosen, values_at)
+    levels = {1: Level(1, as_rgb(image))}
+    while (scale := max(levels)) < max(chosen.scales, default=1):
+        levels[2 * scale] = levels[scale].halved()
+    raw = asymmetry_of(levels.__getitem__, chosen)
     return Asymmetry(finish(raw.saliency, afterwards), raw.scales)

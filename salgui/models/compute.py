@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextvars import ContextVar
 from functools import cache
 from typing import TypeVar
@@ -33,9 +33,9 @@ def kernel(function: F) -> F:
 
 
 @cache
-def _pool() -> ThreadPoolExecutor:
+def _pool(name: str, size: int) -> ThreadPoolExecutor:
     # Numba's own parallel=True aborts the process when two threads use it without OpenMP.
-    return ThreadPoolExecutor(CORES, thread_name_prefix="salgui-kernel")
+    return ThreadPoolExecutor(size, thread_name_prefix=f"salgui-{name}")
 
 
 if hasattr(os, "register_at_fork"):
@@ -50,11 +50,23 @@ def share(work: Callable[[T], None], parts: Sequence[T]) -> None:
         for part in remaining:
             work(part)
 
-    helpers = [_pool().submit(drain) for _ in range(min(CORES, len(parts)) - 1)]
+    helpers = [_pool("kernel", CORES).submit(drain) for _ in range(min(CORES, len(parts)) - 1)]
     drain()
     for helper in helpers:
         if not helper.cancel():
             helper.result()
+
+
+def abandonable(work: Callable[[], T]) -> T:
+    """Run a library call that has no checkpoints on the side, so that its caller can still stop."""
+    checkpoint()
+    future = _pool("aside", 1).submit(work)
+    try:
+        while not wait([future], 0.05).done:
+            checkpoint()
+    finally:
+        future.cancel()
+    return future.result()
 
 
 def strips(rows: int, cells_per_row: int, cells: int = 100_000) -> list[slice]:

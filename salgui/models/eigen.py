@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import count
 
 import numpy as np
 
-from salgui.models.compute import checkpoint
+from salgui.models.compute import abandonable
 from salgui.models.graph import Graph, add_product
 from salgui.models.lanczos import Estimate, Operator, largest, orthonormalise
 
@@ -15,7 +16,8 @@ ACCEPTED = 1e-7  # the largest residual of a vector that is ever returned
 _STEPS = 300
 _ROUNDS = 12
 _BASIS_BYTES = 2**29
-_MAX_FILL = 1e8  # nodes × bandwidth, beyond which a factorisation takes gigabytes
+# Nodes × bandwidth, which foretells the cost of a factorisation: a moment, and a gigabyte.
+_CHEAP_FILL, _MAX_FILL = 7e6, 6e7
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,14 +82,9 @@ class _Solver:
         entries = problem.weights * scale[first] * scale[second]
         half = coo_array((entries, (first, second)), shape=(problem.graph.size,) * 2)
         while True:
-            checkpoint()
             matrix = diags_array(ceiling + margin - problem.diagonal * scale**2) - half - half.T
-            factors = splu(
-                matrix.tocsc(),
-                "MMD_AT_PLUS_A",
-                diag_pivot_thresh=0,
-                options={"SymmetricMode": True},
-            )
+            symmetric = {"diag_pivot_thresh": 0, "options": {"SymmetricMode": True}}
+            factors = abandonable(partial(splu, matrix.tocsc(), "MMD_AT_PLUS_A", **symmetric))
             # Positive pivots prove the shift high enough; crowded eigenvalues never exceed 1.
             if self.crowded or (factors.U.diagonal() > 0).all():
                 return factors.solve
@@ -111,9 +108,12 @@ class _Solver:
     def leading(self, start: np.ndarray, excluded: np.ndarray) -> Estimate:
         graph = self.problem.graph
         bandwidth = int(abs(graph.runs[:, 1] - graph.runs[:, 0]).max(initial=0))
-        can_factorise = graph.size * bandwidth <= _MAX_FILL
-        sparse = graph.edge_count < graph.size**2 / 8
-        if self.inverse is None and self.crowded and sparse and can_factorise:
+        fill, sparse = (
+            graph.size * bandwidth,
+            graph.edge_count < min(30, graph.size / 8) * graph.size,
+        )
+        can_factorise = fill <= _MAX_FILL
+        if self.inverse is None and self.crowded and sparse and fill <= min(_CHEAP_FILL, _MAX_FILL):
             self.inverse = self.factorise(1, TOLERANCE)
         found = Estimate(0, start, np.inf)
         # A factorisation costs about this many rounds of iteration.

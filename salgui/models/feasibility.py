@@ -67,6 +67,8 @@ def best_splits(
 ) -> np.ndarray:
     """The index in SPLITS of the best split at each point. Figure–ground loses a tie."""
     index = list(CRITERIA).index(FeasibilityParameters(criterion).criterion)
+    if any(np.asarray(each).dtype.kind not in "buif" for each in (x, y, z, delta)):
+        raise ValueError("x, y, z and delta must be real numbers")
     x, y, z, delta = (np.asarray(each, float) for each in (x, y, z, delta))
     if not all(np.isfinite(each).all() for each in (x, y, z)):
         raise ValueError("x, y and z must be finite")

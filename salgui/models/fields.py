@@ -1,6 +1,7 @@
 """Parameter declarations, from which validation, controls and command-line flags all derive."""
 
 import math
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field, fields, replace
 from numbers import Real
@@ -68,6 +69,31 @@ class Number(Spec):
         except ValueError:
             return self.check(text)
         return self.check(number)
+
+
+@dataclass(frozen=True)
+class Colour(Spec):
+    def check(self, value: Any) -> str:
+        if not (match := re.fullmatch(r"\s*#?([0-9a-f]{6})\s*", str(value).lower())):
+            raise ValueError(f"must be a colour such as #ff8000, not {value!r}")
+        return f"#{match[1]}"
+
+
+@dataclass(frozen=True)
+class Points(Spec):
+    """Places in the image, as (x, y)."""
+
+    def check(self, value: Any) -> tuple[tuple[float, float], ...]:
+        try:
+            points = tuple((float(x), float(y)) for x, y in value)
+        except (TypeError, ValueError):
+            raise ValueError("must be pairs of numbers, such as 10,20 30,40") from None
+        if not all(math.isfinite(x + y) for x, y in points):
+            raise ValueError("must be finite")
+        return points
+
+    def parse(self, text: str) -> tuple[tuple[float, float], ...]:
+        return self.check(pair.split(",") for pair in re.sub(r",\s+", ",", text).split())
 
 
 @dataclass(frozen=True)

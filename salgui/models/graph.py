@@ -32,6 +32,14 @@ class Graph:
         along = np.arange(self.edge_count) - np.repeat(np.cumsum(lengths) - lengths, lengths)
         return np.repeat(first, lengths) + along, np.repeat(second, lengths) + along
 
+    def edges_at(self, node: int) -> tuple[np.ndarray, np.ndarray]:
+        """The numbers of a node's edges, and the nodes at their other ends."""
+        lengths = self.runs[:, 2:]
+        along = node - self.runs[:, :2]
+        run, end = np.nonzero((along >= 0) & (along < lengths))
+        starts = np.cumsum(lengths) - lengths[:, 0]
+        return starts[run] + along[run, end], self.runs[run, 1 - end] + along[run, end]
+
     def product(self, weights: np.ndarray, vector: np.ndarray) -> np.ndarray:
         """The symmetric matrix of edge weights times a vector."""
         out = np.zeros(self.size)
@@ -126,6 +134,19 @@ def lattice_graph(height: int, width: int, radius: float) -> Graph:
 def pair_graph(size: int, pairs: np.ndarray) -> Graph:
     """Join the given (n, 2) pairs of nodes, each listed once."""
     return Graph(size, np.column_stack([pairs, np.ones(len(pairs))]).astype(np.int64))
+
+
+def nearest_graph(positions: np.ndarray, count: int) -> Graph:
+    """Join each position to its `count` nearest."""
+    from scipy.spatial import KDTree
+
+    size = len(positions)
+    if size <= count + 1:
+        return complete_graph(size)
+    _, near = KDTree(positions).query(positions, count + 1)
+    own = np.arange(size)[:, None]
+    codes = np.unique((np.minimum(own, near) * size + np.maximum(own, near))[near != own])
+    return pair_graph(size, np.column_stack(np.divmod(codes, size)))
 
 
 def radius_graph(positions: np.ndarray, radius: float) -> Graph:

@@ -16,6 +16,11 @@ def trough(sigma1: float, sigma2: float) -> float:
     return sigma1 * math.sqrt(6 * math.log(sigma2 / sigma1) / (1 - (sigma1 / sigma2) ** 2))
 
 
+def crossing(sigma1: float, sigma2: float) -> float:
+    """The difference from which the hat repels."""
+    return trough(sigma1, sigma2) / math.sqrt(3)
+
+
 def weigh(differences: np.ndarray, parameters: PopoutParameters) -> np.ndarray:
     """w = exp(−d²/2σ1²) for attraction, less (σ1/σ2)·exp(−d²/2σ2²) for the hat."""
     sigma1, sigma2 = parameters.sigma1, parameters.sigma2

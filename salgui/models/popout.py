@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
+from numbers import Real
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -202,7 +203,7 @@ def solve_popout(
     chosen = PopoutParameters(
         interaction, sigma1, sigma2, radius, delta, saturate, uniform_delta, balanced, eigenvector
     ).resolved()
-    if period is not None and not 0 < period < np.inf:
+    if period is not None and not (isinstance(period, Real) and 0 < float(period) < np.inf):
         raise ValueError(f"period must be a positive number or None, not {period!r}")
     values = _as_features(features)
     height, width, depth = values.shape

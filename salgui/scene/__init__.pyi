@@ -1,4 +1,9 @@
 from . import asymmetry as asymmetry
+from . import breakdown as breakdown
 from . import feasibility as feasibility
+from . import graphs as graphs
 from . import image as image
+from . import items as items
 from . import popout as popout
+from . import selection as selection
+from . import verdict as verdict

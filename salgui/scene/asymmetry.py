@@ -22,31 +22,32 @@ _NO_LINES = np.empty((0, 2, 2))
 
 @stage
 def _reduced_level(stimulus: Stimulus, scale: int) -> Level:
-    return _level(stimulus, scale // 2).halved()
+    return level(stimulus, scale // 2).halved()
 
 
-def _level(stimulus: Stimulus, scale: int) -> Level:
+def level(stimulus: Stimulus, scale: int) -> Level:
     return Level(1, pixels(stimulus)) if scale == 1 else _reduced_level(stimulus, scale)
 
 
 def _grid(stimulus: Stimulus, parameters: AsymmetryParameters, scale: int) -> Grid:
-    level = _level(stimulus, scale)
-    return grid_on(level, parameters.block_size, parameters.offset_x, parameters.offset_y)
+    return grid_on(level(stimulus, scale), parameters)
 
 
 @stage
 def _measured(stimulus: Stimulus, grid: Grid) -> BlockValues:
     checkpoint()
-    return measure(_level(stimulus, grid.x.scale), grid)
+    return measure(level(stimulus, grid.x.scale), grid)
 
 
-def _values(stimulus: Stimulus, parameters: AsymmetryParameters, scale: int) -> BlockValues:
+def block_values(stimulus: Stimulus, parameters: AsymmetryParameters, scale: int) -> BlockValues:
     return _measured(stimulus, _grid(stimulus, parameters, scale))
 
 
 @stage
 def _combined(stimulus: Stimulus, parameters: AsymmetryParameters) -> Asymmetry:
-    return combine(stimulus.shape, parameters, lambda scale: _values(stimulus, parameters, scale))
+    return combine(
+        stimulus.shape, parameters, lambda scale: block_values(stimulus, parameters, scale)
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,7 +131,7 @@ def _wall(stimulus: Stimulus, parameters: AsymmetryParameters) -> Wall:
     )
     layers = []
     for scale in parameters.scales:
-        measured = _values(stimulus, parameters, scale)
+        measured = block_values(stimulus, parameters, scale)
         layers.append(
             [
                 [measured.sampled(channel, element, ys, xs) for element in parameters.elements]
@@ -167,7 +168,7 @@ class Inspection:
 @stage
 def _inspection(stimulus: Stimulus, grid: Grid, channel: str, row: int, column: int) -> Inspection:
     rows, columns = grid.y.pixels()[row], grid.x.pixels()[column]
-    planes = _level(stimulus, grid.x.scale).rows(rows[0], rows[-1] + 1)
+    planes = level(stimulus, grid.x.scale).rows(rows[0], rows[-1] + 1)
     block = planes[list(CHANNELS).index(channel)][np.ix_(rows - rows[0], columns)]
     transformed = np.array([transform(block) for transform in TRANSFORMS.values()])
     return Inspection(row, column, transformed, abs(transformed - block))

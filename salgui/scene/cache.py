@@ -1,13 +1,15 @@
 """Reuse of stages whose inputs have not changed, within a budget of bytes."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import is_dataclass
-from functools import partial
+from functools import wraps
 from threading import Lock
 from typing import TypeVar, cast
 
 import numpy as np
-from cachetools import LRUCache, cached
+from cachetools import LRUCache
 
 F = TypeVar("F", bound=Callable[..., object])
 
@@ -26,15 +28,41 @@ def footprint(value: object) -> int:
     return sum(map(footprint, value)) if isinstance(value, list | tuple) else 0
 
 
-def _key(function: object, *arguments: Hashable) -> Hashable:
-    # A stimulus stands in by its digest, so that keys keep no image alive.
-    return function, *(getattr(each, "digest", each) for each in arguments)
+def key_of(argument: Hashable) -> Hashable:
+    """A picture stands in by its digest, so that keys keep no image alive."""
+    return getattr(argument, "digest", argument)
 
 
-results: LRUCache[Hashable, object] = LRUCache(BUDGET, lambda value: _ENTRY + footprint(value))
+def _new_cache() -> LRUCache[Hashable, object]:
+    return LRUCache(BUDGET, lambda value: _ENTRY + footprint(value))
+
+
+results = _new_cache()
+_current = ContextVar("cache", default=results)
 _lock = Lock()
+
+
+@contextmanager
+def forgetting() -> Iterator[None]:
+    """Keep results only until the block ends, for work that will not be asked for again."""
+    token = _current.set(_new_cache())
+    try:
+        yield
+    finally:
+        _current.reset(token)
 
 
 def stage(function: F) -> F:
     """Remember a pure function of stimuli, parameters and other hashable values."""
-    return cast(F, cached(results, key=partial(_key, function), lock=_lock)(function))
+
+    @wraps(function)
+    def remembered(*arguments: Hashable) -> object:
+        cache, key = _current.get(), (function, *map(key_of, arguments))
+        with _lock, suppress(KeyError):
+            return cache[key]
+        result = function(*arguments)
+        with _lock, suppress(ValueError):  # one that exceeds the whole budget is not kept
+            cache[key] = result
+        return result
+
+    return cast(F, remembered)

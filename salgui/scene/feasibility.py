@@ -9,11 +9,11 @@ from salgui.models import feasibility
 from salgui.models.parameters import INTERACTIONS, PLANE_EXTENT, PopoutParameters
 from salgui.models.popout import mean_weights
 from salgui.models.published import outline
-from salgui.scene import popout
+from salgui.scene import graphs, popout
 from salgui.scene.cache import stage
+from salgui.scene.image import table
 from salgui.scene.scene import Scene
-from salgui.stimuli.parameters import GraphParameters
-from salgui.stimuli.stimulus import Display, Stimulus
+from salgui.stimuli.stimulus import Display
 
 SAMPLES = 560
 _X = ((np.arange(SAMPLES) + 0.5) / SAMPLES * 2 - 1) * PLANE_EXTENT
@@ -82,20 +82,23 @@ class Marks:
 
 
 @stage
-def _marks(stimulus: Stimulus, choice: GraphParameters, parameters: PopoutParameters) -> Marks:
-    scene = Scene(stimulus, graph=choice, popout=parameters)
-    known = isinstance(stimulus, Display) and popout.setting(scene).nodes.kind == "lattice"
-    if known and isinstance(stimulus, Display):
-        figure = stimulus.items["figure"]
-    else:
-        figure = popout.solution(scene).cut.figure
+def _marks(source: graphs.Source, parameters: PopoutParameters) -> Marks:
+    stimulus, ids = source.stimulus, graphs.nodes(source).ids
+    known = False
+    if isinstance(stimulus, Display) and ids is not None:
+        items = table(stimulus).items
+        figure = np.isin(ids, items["id"][items["figure"]])
+        known = bool(figure.any())
+    if not known:
+        figure = graphs.cut(source, parameters).figure
     points = {}
     for interaction in INTERACTIONS if figure.any() else ():
-        x, y, z = np.nan_to_num(mean_weights(*popout.weights(scene, interaction), figure))
+        problem = graphs.problem(source, parameters.edited(interaction=interaction))
+        x, y, z = np.nan_to_num(mean_weights(problem.graph, problem.weights, figure))
         if z:
             points[interaction] = float(x / abs(z)), float(y / abs(z)), int(np.sign(z))
     return Marks(points, known)
 
 
 def marks(scene: Scene) -> Marks:
-    return _marks(scene.stimulus, scene.graph, scene.popout)
+    return _marks(*popout.resolve(scene))

@@ -1,17 +1,31 @@
 """A stimulus as pixels."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from salgui.models.pixels import as_bytes
 from salgui.scene.cache import stage
 from salgui.stimuli.stimulus import Display, Picture, Stimulus
 
+if TYPE_CHECKING:
+    from salgui.stimuli.generate import ItemTable
+
+
+@stage
+def table(display: Display) -> ItemTable:
+    from salgui.stimuli.generate import item_table
+
+    return item_table(display)
+
 
 @stage
 def _rendered(display: Display) -> np.ndarray:
     from salgui.stimuli.render import render
 
-    return render(display)
+    return render(table(display))
 
 
 def pixels(stimulus: Stimulus) -> np.ndarray:

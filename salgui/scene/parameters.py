@@ -27,6 +27,9 @@ class ViewParameters(Parameters):
     inspect_y: float | None = declare(
         None, Number("y", "The inspected place. Automatic is the centre.", 0, unit="px")
     )
+    selected: int | None = declare(
+        None, Number("Selected item", "The number of the selected item.", 0, integer=True)
+    )
     inspect_channel: str = declare(
         "luminance", Choice("Channel", "The inspected channel.", CHANNELS)
     )

@@ -1,35 +1,39 @@
-"""The stages of the popout model."""
+"""What the popout views show."""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.ndimage import gaussian_filter
+from scipy.ndimage import find_objects, gaussian_filter
 from skimage.measure import find_contours
 
 from salgui.models import popout
-from salgui.models.eigen import Problem, pose
-from salgui.models.graph import Graph
 from salgui.models.interaction import weigh
 from salgui.models.parameters import INTERACTIONS, SPECTRUM_SIZE, PopoutParameters
+from salgui.scene import graphs
 from salgui.scene.cache import stage
+from salgui.scene.graphs import Source
 from salgui.scene.image import pixels, reductions
+from salgui.scene.items import has_items
 from salgui.scene.scene import Scene
-from salgui.stimuli import nodes
-from salgui.stimuli.nodes import Nodes
-from salgui.stimuli.parameters import GraphParameters
-from salgui.stimuli.stimulus import Display, Stimulus
+from salgui.scene.verdict import verdict
+from salgui.stimuli.nodes import WORKING_SIDE, Nodes, suits_pixels
+from salgui.stimuli.stimulus import Display
+
+_MOST_DRAWN_EDGES = 400
 
 
-@stage
-def _nodes(stimulus: Stimulus, choice: GraphParameters) -> Nodes:
-    if choice.graph in (None, "lattice") and isinstance(stimulus, Display) and stimulus.lattice:
-        return nodes.lattice_nodes(stimulus, stimulus.lattice)
-    if choice.graph == "lattice":
-        raise ValueError("this image is no bar lattice: choose another graph, or a bar sample")
-    image = pixels(stimulus)
-    if choice.graph == "pixels" or (choice.graph is None and nodes.suits_pixels(image)):
-        return nodes.pixel_nodes(image, choice.resolution, choice.feature)
-    return nodes.superpixel_nodes(image, choice.superpixels, choice.feature)
+def _source(scene: Scene) -> Source:
+    stimulus, kind, feature = scene.stimulus, scene.graph.graph, scene.graph.feature
+    if kind is None and isinstance(stimulus, Display):
+        kind = "lattice" if isinstance(stimulus.source, str) and feature is None else "items"
+    elif kind is None and has_items(stimulus, scene.graph):
+        kind = "items"
+    elif kind is None:
+        kind = "pixels" if suits_pixels(pixels(stimulus)) else "superpixels"
+    if kind == "items" and feature is None:
+        feature = next((each.feature for each in verdict(scene).findings), None)
+    choice = replace(scene.graph, graph=kind, feature=feature or "colour")
+    return Source(stimulus, choice, scene.asymmetry if kind == "blocks" else None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,98 +44,88 @@ class Setting:
     parameters: PopoutParameters
 
 
+def resolve(scene: Scene) -> tuple[Source, PopoutParameters]:
+    source = _source(scene)
+    return source, graphs.resolved(source, scene.popout)
+
+
 @stage
-def _setting(stimulus: Stimulus, choice: GraphParameters, parameters: PopoutParameters) -> Setting:
-    found = _nodes(stimulus, choice)
-    return Setting(found, parameters.resolved(found.sigma1, found.radius, found.kind != "lattice"))
+def _setting(source: Source, parameters: PopoutParameters) -> Setting:
+    return Setting(graphs.nodes(source), parameters)
 
 
 def setting(scene: Scene) -> Setting:
-    return _setting(scene.stimulus, scene.graph, scene.popout)
-
-
-@stage
-def _edges(stimulus: Stimulus, choice: GraphParameters, radius: float) -> tuple[Graph, np.ndarray]:
-    found = _nodes(stimulus, choice)
-    graph = found.graph(radius)
-    return graph, graph.differences(found.features, found.period)
-
-
-def weights(scene: Scene, interaction: str) -> tuple[Graph, np.ndarray]:
-    parameters = setting(scene).parameters.edited(interaction=interaction)
-    graph, differences = _edges(scene.stimulus, scene.graph, parameters.radius or 0)
-    return graph, weigh(differences, parameters)
-
-
-@stage
-def _problem(stimulus: Stimulus, choice: GraphParameters, parameters: PopoutParameters) -> Problem:
-    graph, differences = _edges(stimulus, choice, parameters.radius or 0)
-    return pose(graph, weigh(differences, parameters), parameters.delta, parameters.uniform_delta)
+    return _setting(*resolve(scene))
 
 
 def outline(mask: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
     """The boundary of a mask that covers an image, as (n, 2, 2) segments in its coordinates."""
-    zoom = max(1, nodes.WORKING_SIDE // max(mask.shape))
-    fine = mask.repeat(zoom, axis=0).repeat(zoom, axis=1)
-    smooth = np.pad(gaussian_filter(fine.astype(np.float32), 0.7), 1)
-    step = np.divide(shape, fine.shape)
-    lines = [((line - 0.5) * step - 0.5)[:, ::-1] for line in find_contours(smooth, 0.45)]
-    segments = [np.stack([line[:-1], line[1:]], axis=1) for line in lines]
-    return np.concatenate([np.empty((0, 2, 2)), *segments])
+    if not mask.any():
+        return np.empty((0, 2, 2))
+    zoom = max(1, WORKING_SIDE // max(mask.shape))
+    (box,) = find_objects(mask.view(np.uint8))
+    fine = np.pad(mask[box].repeat(zoom, axis=0).repeat(zoom, axis=1).astype(np.float32), 2)
+    corner, step = (
+        zoom * np.array([side.start for side in box]),
+        np.divide(shape, mask.shape) / zoom,
+    )
+    lines = [
+        (line + corner - 1.5) * step - 0.5
+        for line in find_contours(gaussian_filter(fine, 0.7), 0.3)
+    ]
+    return np.concatenate([np.stack([line[:-1], line[1:]], axis=1) for line in lines])[..., ::-1]
 
 
 @stage
-def _region(
-    stimulus: Stimulus, choice: GraphParameters, figure: bytes
-) -> tuple[np.ndarray, np.ndarray]:
+def _region(source: Source, figure: bytes) -> tuple[np.ndarray, np.ndarray]:
     """The mask and outline of a figure, which most steps of a drag leave as they were."""
-    mask = np.frombuffer(figure + b"\0", bool)[_nodes(stimulus, choice).labels]
-    return mask, outline(mask, stimulus.shape)
+    mask = np.frombuffer(figure + b"\0", bool)[graphs.nodes(source).labels]
+    return mask, outline(mask, source.stimulus.shape)
 
 
 @dataclass(frozen=True, eq=False)
 class Solution:
-    """A cut, also as pictures over the stimulus: the vector, the figure and its outline."""
+    """A cut, with its vector in order, and its figure as a mask over the stimulus."""
 
     setting: Setting
     cut: popout.Popout
     ordered: np.ndarray
     shape: tuple[int, int]
-    picture: np.ndarray
     mask: np.ndarray
     outline: np.ndarray
 
 
 @stage
-def _solution(
-    stimulus: Stimulus, choice: GraphParameters, parameters: PopoutParameters
-) -> Solution:
-    chosen = _setting(stimulus, choice, parameters)
-    problem = _problem(stimulus, choice, replace(parameters, eigenvector=1, balanced=False))
-    cut = popout.cut(problem, (-1,), parameters.balanced, parameters.eigenvector - 1)
-    # A label of −1 picks the appended value.
-    picture = np.append(cut.vector, cut.threshold).astype(np.float32)[chosen.nodes.labels]
-    region = _region(stimulus, choice, cut.figure.tobytes())
+def _solution(source: Source, parameters: PopoutParameters) -> Solution:
+    cut = graphs.cut(source, parameters)
+    region = _region(source, cut.figure.tobytes())
     return Solution(
-        chosen,
-        cut,
-        np.sort(cut.vector),
-        stimulus.shape,
-        picture,
-        *region,
+        _setting(source, parameters), cut, np.sort(cut.vector), source.stimulus.shape, *region
     )
 
 
 def solution(scene: Scene) -> Solution:
-    return _solution(scene.stimulus, scene.graph, setting(scene).parameters)
+    return _solution(*resolve(scene))
 
 
 @stage
-def _spectrum(
-    stimulus: Stimulus, choice: GraphParameters, parameters: PopoutParameters
-) -> np.ndarray:
-    problem = _problem(stimulus, choice, replace(parameters, balanced=False))
-    return popout.spectrum(problem, parameters.balanced, SPECTRUM_SIZE + 1)
+def _picture(source: Source, parameters: PopoutParameters) -> tuple[Solution, np.ndarray]:
+    solved = _solution(source, parameters)
+    # A label of −1 picks the appended value.
+    values = np.append(solved.cut.vector, solved.cut.threshold).astype(np.float32)
+    return solved, values[solved.setting.nodes.labels]
+
+
+def picture(scene: Scene) -> tuple[Solution, np.ndarray]:
+    """The solution, and its vector laid out over the stimulus."""
+    return _picture(*resolve(scene))
+
+
+@stage
+def _spectrum(source: Source, parameters: PopoutParameters) -> np.ndarray:
+    return popout.spectrum(
+        graphs.problem(source, parameters), parameters.balanced, SPECTRUM_SIZE + 1
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -148,9 +142,11 @@ class Spectrum:
 
 
 def spectrum(scene: Scene) -> Spectrum:
-    parameters = setting(scene).parameters
-    values = _spectrum(scene.stimulus, scene.graph, replace(parameters, eigenvector=1))
-    index = parameters.eigenvector - 1
+    source, parameters = resolve(scene)
+    values, index = (
+        _spectrum(source, replace(parameters, eigenvector=1)),
+        parameters.eigenvector - 1,
+    )
     return Spectrum(values[:SPECTRUM_SIZE], index, popout.gap_at(values, index))
 
 
@@ -162,13 +158,9 @@ class Comparison:
 
 def comparison(scene: Scene) -> Comparison:
     """Attraction and hat without δ, then both with it; at δ = 0 the default δ stands in."""
-    parameters = setting(scene).parameters
+    source, parameters = resolve(scene)
     solutions = [
-        _solution(
-            scene.stimulus,
-            scene.graph,
-            parameters.edited(interaction=interaction, delta=delta, eigenvector=1),
-        )
+        _solution(source, parameters.edited(interaction=interaction, delta=delta, eigenvector=1))
         for delta in (0.0, parameters.delta or PopoutParameters.delta)
         for interaction in INTERACTIONS
     ]
@@ -176,12 +168,17 @@ def comparison(scene: Scene) -> Comparison:
 
 
 @stage
-def _histogram(
-    stimulus: Stimulus, choice: GraphParameters, radius: float
-) -> tuple[np.ndarray, ...]:
-    found, (_, differences) = _nodes(stimulus, choice), _edges(stimulus, choice, radius)
+def _histogram(source: Source, radius: float | None) -> tuple[np.ndarray, ...]:
+    found, (_, differences) = (
+        graphs.nodes(source),
+        graphs.edges(source, PopoutParameters(radius=radius)),
+    )
     # The range ignores the chosen σ, so that the axis stands still during a drag.
-    top = found.period / 2 if found.period else max(differences.max(initial=0), 4 * found.sigma1)
+    top = (
+        found.period / 2
+        if found.period
+        else max(1.05 * differences.max(initial=0), 4 * found.sigma1)
+    )
     return np.histogram(differences, 60, (0, top))
 
 
@@ -194,21 +191,55 @@ class Profile:
     weights: np.ndarray
     counts: np.ndarray
     bin_edges: np.ndarray
-    repelling: float
+    repelling: int
 
 
 @stage
-def _profile(stimulus: Stimulus, choice: GraphParameters, parameters: PopoutParameters) -> Profile:
-    counts, bin_edges = _histogram(stimulus, choice, parameters.radius or 0)
+def _profile(source: Source, parameters: PopoutParameters) -> Profile:
+    counts, bin_edges = _histogram(source, parameters.radius)
     differences = bin_edges[-1] * np.linspace(0, 1, 160) ** 2  # dense where a narrow hat bends
-    actual = _problem(stimulus, choice, parameters).weights
-    repelling = np.count_nonzero(actual < 0) / max(actual.size, 1)
-    chosen = _setting(stimulus, choice, parameters)
-    return Profile(
-        chosen, differences, weigh(differences, parameters), counts, bin_edges, repelling
-    )
+    actual = graphs.problem(source, parameters).weights
+    repelling = int(np.count_nonzero(actual < 0))
+    curve = weigh(differences, parameters)
+    return Profile(_setting(source, parameters), differences, curve, counts, bin_edges, repelling)
 
 
 def profile(scene: Scene) -> Profile:
-    parameters = replace(setting(scene).parameters, eigenvector=1, balanced=False)
-    return _profile(scene.stimulus, scene.graph, parameters)
+    source, parameters = resolve(scene)
+    return _profile(source, replace(parameters, eigenvector=1, balanced=False))
+
+
+@dataclass(frozen=True, eq=False)
+class Star:
+    """A node's edges: how many attract and repel, and as many as can be told apart when drawn."""
+
+    centre: np.ndarray
+    attracting: int
+    repelling: int
+    segments: np.ndarray
+    differences: np.ndarray
+    weights: np.ndarray
+
+
+@stage
+def _star(source: Source, parameters: PopoutParameters, node: int) -> Star:
+    (graph, differences), centres = graphs.edges(source, parameters), graphs.nodes(source).centres
+    edges, others = graph.edges_at(node)
+    weights = graphs.problem(source, parameters).weights[edges]
+    drawn = slice(None, None, len(edges) // _MOST_DRAWN_EDGES + 1)
+    segments = np.stack(np.broadcast_arrays(centres[node], centres[others[drawn]]), axis=1)
+    counts = int((weights > 0).sum()), int((weights < 0).sum())
+    return Star(centres[node], *counts, segments, differences[edges[drawn]], weights[drawn])
+
+
+def star(scene: Scene) -> Star | None:
+    """The edges of the node that the user has pointed at, if there is one."""
+    if scene.view.inspect_x is None and scene.view.selected is None:
+        return None
+    source, parameters = resolve(scene)
+    found = graphs.nodes(source)
+    if scene.view.selected is not None and found.ids is not None:
+        node = int(next(iter(np.flatnonzero(found.ids == scene.view.selected)), -1))
+    else:
+        node = found.at(scene.stimulus.shape, *scene.inspected)
+    return None if node < 0 else _star(source, parameters, node)

@@ -12,6 +12,7 @@ from salgui.models.parameters import (
 )
 from salgui.scene.parameters import ViewParameters
 from salgui.stimuli.parameters import GraphParameters
+from salgui.stimuli.recipes import DisplayParameters, ItemParameters
 from salgui.stimuli.stimulus import Display, Stimulus
 
 
@@ -25,20 +26,68 @@ class Scene:
     feasibility: FeasibilityParameters = field(default_factory=FeasibilityParameters)
     view: ViewParameters = field(default_factory=ViewParameters)
 
+    @property
+    def display(self) -> DisplayParameters:
+        """The parameters of the generated display, or the defaults if the stimulus is none."""
+        source = getattr(self.stimulus, "source", None)
+        return source if isinstance(source, DisplayParameters) else DisplayParameters()
+
+    @property
+    def item(self) -> ItemParameters:
+        """The edit to the selected item."""
+        return (
+            self.stimulus.edit_of(self.view.selected)
+            if isinstance(self.stimulus, Display)
+            else ItemParameters()
+        )
+
     def group(self, name: str) -> Parameters:
         return getattr(self, name)
 
     def edited(self, group: str, **changes: Any) -> "Scene":
         edited: Any = self.group(group).edited(**changes)
+        stimulus, selected = self.stimulus, self.view.selected
+        if group == "display":
+            if isinstance(stimulus, Display) and stimulus.has_items_of(edited):
+                return replace(self, stimulus=replace(stimulus, source=edited))
+            return self.showing(Display(edited))
+        if group == "item":
+            if not isinstance(stimulus, Display) or selected is None:
+                return self
+            return replace(self, stimulus=stimulus.with_edit(selected, edited))
         scene = replace(self, **{group: edited})
-        return scene._in_new_units() if scene.graph.graph != self.graph.graph else scene
+        if scene.graph.threshold != self.graph.threshold:  # the items are numbered anew
+            scene = scene.pointing_at(None, None)
+        if scene.graph.graph == self.graph.graph:
+            return scene
+        return scene._in_new_units().edited("graph", feature=None)
+
+    def pointing_at(self, x: float | None, y: float | None, item: int | None = None) -> "Scene":
+        return self.edited("view", inspect_x=x, inspect_y=y, selected=item)
+
+    def with_item_at(self, x: float, y: float) -> "Scene":
+        """Add an item to a display, and select it."""
+        if not isinstance(self.stimulus, Display):
+            return self
+        x, y = max(round(x), 0), max(round(y), 0)
+        return self.pointing_at(x, y, self.stimulus.next_item()).edited("item", x=x, y=y)
+
+    def without_selected(self) -> "Scene":
+        """Delete the selected item of a display, or leave it out of a picture's."""
+        if self.view.selected is None:
+            return self
+        if isinstance(self.stimulus, Display):
+            scene = replace(self, stimulus=self.stimulus.without(self.view.selected))
+        else:
+            scene = self.edited("graph", remove=(*self.graph.remove, self.inspected))
+        return scene.pointing_at(None, None)
 
     def showing(self, stimulus: Stimulus) -> "Scene":
         """The same parameters on another stimulus, as far as they keep their meaning."""
-        scene = replace(self, stimulus=stimulus).edited("view", inspect_x=None, inspect_y=None)
+        scene = replace(self, stimulus=stimulus).pointing_at(None, None)
         if isinstance(stimulus, Display) != isinstance(self.stimulus, Display):
-            scene = scene.edited("graph", graph=None)._in_new_units()
-        return scene.edited("popout", eigenvector=1)
+            scene = scene.edited("graph", graph=None, feature=None)._in_new_units()
+        return scene.edited("popout", eigenvector=1).edited("graph", remove=())
 
     def _in_new_units(self) -> "Scene":
         # Degrees between bars say nothing about colour differences between pixels.

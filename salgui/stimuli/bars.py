@@ -5,8 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from salgui.stimuli.stimulus import ITEM, Display, Lattice
-
 SIDE = 12
 SPACING = 48
 NOISE = 1.5
@@ -37,7 +35,7 @@ class Bars:
     figure: np.ndarray
     inside: Angles = lambda rng: 45.0
     outside: Angles = lambda rng: 0.0
-    sigma1: float = Lattice.sigma1
+    sigma1: float = 10.0
 
     def orientations(self, seed: int = 0) -> np.ndarray:
         rng = np.random.default_rng(seed)
@@ -45,14 +43,6 @@ class Bars:
         angles[self.figure] += self.inside(rng)
         angles[~self.figure] += self.outside(rng)
         return angles % 180
-
-    def display(self, seed: int = 0) -> Display:
-        items = np.zeros(SIDE * SIDE, ITEM)
-        items["x"], items["y"] = ((n.ravel() + 0.5) * SPACING - 0.5 for n in (_COLUMN, _ROW))
-        items["size"], items["colour"] = 0.7 * SPACING, 30
-        items["orientation"], items["figure"] = self.orientations(seed).ravel(), self.figure.ravel()
-        lattice = Lattice(SPACING, self.sigma1)
-        return Display(self.title, (SIDE * SPACING,) * 2, (235, 235, 235), items, lattice)
 
 
 _RIGHT = _COLUMN >= 7
@@ -62,7 +52,7 @@ BARS = {
     "one-bar": Bars("One 45° bar", _box(4, 7, 1)),
     "scattered-bars": Bars("Four scattered 45° bars", _SCATTERED),
     "different-bars": Bars(
-        "Four scattered bars, all different", _SCATTERED, lambda rng: [30, 60, 90, 135]
+        "Four scattered bars, all different", _SCATTERED, lambda rng: [30, 50, 70, 135]
     ),
     "incoherent-figure": Bars(
         "An incoherent 2×2 figure", _box(5, 5, 2), lambda rng: [35, 70, 105, 140]

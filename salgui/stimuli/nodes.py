@@ -1,15 +1,18 @@
-"""Turn a stimulus into the nodes of a graph: bars, superpixels or pixels."""
+"""The nodes of a graph, and those that any image has: superpixels, pixels and D4 blocks."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from PIL import Image
 
-from salgui.models.compute import kernel
-from salgui.models.graph import Graph, complete_graph, lattice_graph, radius_graph
+from salgui.models.asymmetry import BlockValues
+from salgui.models.colour import to_lab
+from salgui.models.graph import Graph, check_nodes, complete_graph, lattice_graph, radius_graph
+from salgui.models.parameters import AsymmetryParameters
 from salgui.models.pixels import as_bytes, as_float
-from salgui.stimuli.stimulus import Display, Lattice
 
 WORKING_SIDE = 256
 
@@ -18,25 +21,44 @@ WORKING_SIDE = 256
 class Nodes:
     """Nodes with their features, and the σ1 and radius that suit them.
 
-    `labels` covers the stimulus at a working resolution and names the node at each place.
-    `places` are the nodes' (x, y) in units of their spacing; pixels need none.
+    `labels` covers the stimulus at a working resolution and names the node at each place, or −1.
+    `centres` are the nodes' (x, y) in the stimulus, and `connect` joins them, given a radius.
+    A node that is not `comparable` differs from none. `ids` name the items that nodes stand for.
     """
 
     kind: str
+    feature: str
     features: np.ndarray
     labels: np.ndarray
-    places: np.ndarray | None
+    centres: np.ndarray
+    connect: Callable[[float], Graph]
     unit: str
     sigma1: float
     radius: float
     period: float | None = None
+    comparable: np.ndarray | None = None
+    ids: np.ndarray | None = None
 
-    def graph(self, radius: float) -> Graph:
-        if self.places is None:
-            height, width = self.labels.shape
-            return lattice_graph(height, width, radius)
-        # Bars at exactly the radius are neighbours, whatever the rounding of their places.
-        return radius_graph(self.places, radius + 1e-9)
+    def compared(self, graph: Graph) -> np.ndarray:
+        """For each edge, whether its two nodes can be compared."""
+        if self.comparable is None:
+            return np.ones(graph.edge_count, bool)
+        first, second = graph.ends()
+        return self.comparable[first] & self.comparable[second]
+
+    def differences(self, graph: Graph) -> np.ndarray:
+        differences = graph.differences(self.features, self.period)
+        return differences if self.comparable is None else differences * self.compared(graph)
+
+    def at(self, shape: tuple[int, int], x: float, y: float) -> int:
+        """The node at a point of a stimulus of `shape`, or −1."""
+        place = (np.array([y, x]) + 0.5) / shape * self.labels.shape
+        return int(self.labels[tuple(place.astype(int).clip(0, np.subtract(self.labels.shape, 1)))])
+
+
+def within(places: np.ndarray) -> Callable[[float], Graph]:
+    # Nodes at exactly the radius are neighbours, whatever the rounding of their places.
+    return lambda radius: radius_graph(places, radius + 1e-9)
 
 
 def fitted(shape: tuple[int, ...], side: int) -> tuple[int, int]:
@@ -64,16 +86,33 @@ def suits_pixels(pixels: np.ndarray) -> bool:
 
 
 def _lab(rgb: np.ndarray, feature: str) -> np.ndarray:
-    from skimage.color import rgb2lab
+    if feature not in ("colour", "lightness"):
+        raise ValueError(
+            f"only items have {feature}: choose colour or lightness, or the item graph"
+        )
+    return to_lab(rgb)[..., : 1 if feature == "lightness" else 3]
 
-    return rgb2lab(rgb).astype(float)[..., : 1 if feature == "lightness" else 3]
+
+def _centres(grid: tuple[int, ...], shape: tuple[int, ...]) -> np.ndarray:
+    """The (2, H, W) x and y, in an image of `shape`, of the cells of a grid that covers it."""
+    y, x = np.indices(grid[:2]) + 0.5
+    return np.stack([x * shape[1] / grid[1], y * shape[0] / grid[0]]) - 0.5
 
 
 def pixel_nodes(pixels: np.ndarray, side: int, feature: str) -> Nodes:
     lab = _lab(reduced(pixels, side), feature)
     height, width, depth = lab.shape
-    labels = np.arange(height * width).reshape(height, width)
-    return Nodes("pixels", lab.reshape(-1, depth), labels, None, "ΔE", sigma1=10, radius=3)
+    return Nodes(
+        "pixels",
+        feature,
+        lab.reshape(-1, depth),
+        np.arange(height * width).reshape(height, width),
+        _centres(lab.shape, pixels.shape).reshape(2, -1).T,
+        partial(lattice_graph, height, width),
+        "ΔE",
+        sigma1=10,
+        radius=3,
+    )
 
 
 def superpixel_nodes(pixels: np.ndarray, count: int, feature: str) -> Nodes:
@@ -81,51 +120,45 @@ def superpixel_nodes(pixels: np.ndarray, count: int, feature: str) -> Nodes:
     from skimage.segmentation import slic
 
     rgb = reduced(pixels, WORKING_SIDE)
-    labels = slic(rgb, count, start_label=0)
-    flat, lab = labels.ravel(), _lab(rgb, feature)
+    lab, labels = _lab(rgb, feature), slic(rgb, count, start_label=0)
+    flat = labels.ravel()
     areas = np.bincount(flat)
 
     def means(planes: np.ndarray) -> np.ndarray:
         return np.column_stack([np.bincount(flat, plane.ravel()) / areas for plane in planes])
 
-    features = means(np.moveaxis(lab, -1, 0))
-    places = means(np.indices(labels.shape)[::-1]) / math.sqrt(areas.mean())
+    features, centres = means(np.moveaxis(lab, -1, 0)), means(_centres(rgb.shape, pixels.shape))
+    connect = within(centres / math.sqrt(pixels[..., 0].size / len(areas)))
     differences = complete_graph(len(areas)).differences(features)
     sigma1 = max(2.0, float(np.percentile(differences, 30)) if differences.size else 0)
-    return Nodes("superpixels", features, labels, places, "ΔE", sigma1, radius=math.inf)
+    return Nodes("superpixels", feature, features, labels, centres, connect, "ΔE", sigma1, math.inf)
 
 
-@kernel
-def _nearest(centres: np.ndarray, reach: float, labels: np.ndarray) -> None:
-    height, width = labels.shape
-    least = np.full((height, width), reach * reach)
-    for node in range(len(centres)):
-        cx, cy = centres[node]
-        for y in range(max(int(cy - reach), 0), min(int(cy + reach) + 2, height)):
-            for x in range(max(int(cx - reach), 0), min(int(cx + reach) + 2, width)):
-                distance = (x - cx) ** 2 + (y - cy) ** 2
-                if distance < least[y, x]:
-                    least[y, x], labels[y, x] = distance, node
-
-
-def territories(shape: tuple[int, int], centres: np.ndarray, reach: float) -> np.ndarray:
-    """Label each place with the nearest of the (x, y) centres within `reach`, or −1."""
-    labels = np.full(fitted(shape, 288), -1)
-    factor = max(labels.shape) / max(shape)
-    _nearest((centres + 0.5) * factor - 0.5, reach * factor, labels)
-    return labels
-
-
-def lattice_nodes(display: Display, lattice: Lattice) -> Nodes:
-    items = display.items
-    centres = np.column_stack([items["x"], items["y"]])
+def block_nodes(
+    measured: BlockValues, chosen: AsymmetryParameters, shape: tuple[int, int]
+) -> Nodes:
+    """The blocks of one scale, whose features are their D4 values in percent."""
+    grid = measured.grid
+    check_nodes(grid.y.count * grid.x.count)
+    values = [
+        measured.of(c, element).ravel() for c in chosen.channels for element in chosen.elements
+    ]
+    # The distance is then the root mean square over the elements, however many are selected.
+    features = 100 * np.column_stack(values).astype(float) / math.sqrt(len(chosen.elements))
+    xs, ys = _centres(fitted(shape, max(2 * WORKING_SIDE, grid.x.count, grid.y.count)), shape)
+    rows, columns = (
+        np.searchsorted(axis.edges()[1:-1], places)
+        for axis, places in ((grid.y, ys[:, 0]), (grid.x, xs[0]))
+    )
+    middles = [(edges[:-1] + edges[1:]) / 2 for edges in (grid.x.edges(), grid.y.edges())]
     return Nodes(
-        "lattice",
-        items["orientation"][:, None],
-        territories(display.shape, centres, 0.72 * lattice.spacing),
-        centres / lattice.spacing,
-        "°",
-        lattice.sigma1,
-        lattice.radius,
-        period=180,
+        "blocks",
+        "D4 values",
+        features,
+        rows[:, None] * grid.x.count + columns,
+        np.stack(np.meshgrid(*middles), axis=-1).reshape(-1, 2),
+        partial(lattice_graph, grid.y.count, grid.x.count),
+        "%",
+        sigma1=max(0.5, 0.7 * math.sqrt(features.var(axis=0).sum())),
+        radius=6,
     )

@@ -1,16 +1,22 @@
+import csv
+import json
 import os
 import shutil
 import subprocess
 import sys
+from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pytest
 import tifffile
 from numpy.testing import assert_allclose, assert_array_equal
 from PIL import Image
+from scipy import ndimage
 
 import salgui
 from salgui.cli import main
+from salgui.files.samples import load_sample
 
 
 @pytest.fixture(autouse=True)
@@ -59,6 +65,13 @@ def test_map_fills_a_folder_and_goes_on_past_a_bad_file(tmp_path, capsys):
         ("render noise.png -o a.png --size big", "--size"),
         ("render noise.png -o a.png --workspace popout --graph lattice", "no bar lattice"),
         ("render --sample dog -o a.png", "the samples are"),
+        ("map noise.png -o a.tif --format png", "contradicts"),
+        ("popout absent.png", "absent.png: No such file"),
+        ("popout noise.png --sigma1 30 --sigma2 10", "--sigma2 (10) must be above --sigma1"),
+        ("popout noise.png --remove 10", "--remove must be pairs"),
+        ("generate -o .", "not empty"),
+        ("generate -o set --count 0", "from 1 to"),
+        ("generate -o set --spacing 300", "do not fit"),
         ("absent.png", "absent.png: No such file"),
     ],
 )
@@ -72,7 +85,12 @@ def test_bad_input_exits_with_two_and_one_line(qapp, png, capsys, line, cause):
 
 @pytest.mark.parametrize(
     ("workspace", "flags"),
-    [("asymmetry", "--block-size 5"), ("popout", "--delta 0"), ("feasibility", "--delta inf")],
+    [
+        ("asymmetry", "--block-size 5"),
+        ("popout", "--delta 0"),
+        ("feasibility", "--delta inf"),
+        ("lab", "--sigma1 40"),
+    ],
 )
 def test_render_draws_each_workspace_with_its_parameters(qapp, workspace, flags):
     common = ["render", "--sample", "one-bar", "--workspace", workspace, "--size", "1000x600"]
@@ -82,6 +100,52 @@ def test_render_draws_each_workspace_with_its_parameters(qapp, workspace, flags)
     assert a.shape == (600, 1000, 3)
     assert_array_equal(a, b)
     assert (a != c).mean() > 0.005
+
+
+def test_generated_displays_come_with_their_truth_and_popout_finds_it(capsys):
+    flags = "--kind size --set-size 12 --count 3 --seed 5 --width 400 --height 300 --fixation-cross"
+    assert main(["generate", "-o", "set", *flags.split()]) == 0
+    displays, items = (
+        list(csv.DictReader(Path("set", name).read_text().splitlines()))
+        for name in ("displays.csv", "items.csv")
+    )
+    assert [(row["condition"], row["seed"]) for row in displays] == [
+        ("size", seed) for seed in "567"
+    ]
+    assert Counter(row["role"] for row in items) == {"target": 3, "distractor": 33, "fixation": 3}
+    for row in displays:
+        target = float(row["target_x"]), float(row["target_y"])
+        masks = [
+            salgui.read_image(f"set/{name}/{row['image']}")[..., 0]
+            for name in ("targ_images", "dist_images")
+        ]
+        assert_allclose(np.argwhere(masks[0] == 1).mean(axis=0)[::-1], target, atol=0.2)
+        assert [ndimage.label(mask)[1] for mask in masks] == [1, 11]
+        assert main(["popout", f"set/images/{row['image']}", "--json"]) == 0
+        found = json.loads(capsys.readouterr().out)
+        assert (found["pops_out"], found["feature"], len(found["items"])) == (True, "size", 12)
+        assert_allclose(
+            [(each["x"], each["y"]) for each in found["items"] if each["figure"]],
+            [target],
+            atol=0.2,
+        )
+    assert main(["popout", f"set/images/{row['image']}", "--remove", "{},{}".format(*target)]) == 0
+    assert capsys.readouterr().out.startswith("Nothing pops out")
+
+
+def test_popout_gives_a_photograph_its_superpixels(capsys):
+    Image.fromarray(load_sample("coffee").pixels).save("coffee.png")
+    assert main(["popout", "coffee.png", "--json"]) == 0
+    found = json.loads(capsys.readouterr().out)
+    assert (found["pops_out"], found["graph"]) == (False, "superpixels")
+    assert 0.05 < np.mean([each["figure"] for each in found["items"]]) <= 0.5
+
+
+@pytest.mark.parametrize("command", ["", "map", "popout", "generate", "render"])
+def test_help(capsys, command):
+    with pytest.raises(SystemExit, match="0"):
+        main([*command.split(), "--help"])
+    assert capsys.readouterr().out.startswith(f"usage: salgui {command}")
 
 
 def test_render_needs_no_display_and_prints_nothing():

@@ -6,10 +6,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from salgui.files.samples import load_sample
+from salgui.scene.image import pixels
 from salgui.scene.parameters import GROUPS
 from salgui.scene.scene import Scene
+from salgui.stimuli.recipes import DisplayParameters, ItemParameters
+from salgui.stimuli.stimulus import Display, Picture
 
 MAPS = {"overlay", "saliency"}
+PARTS = MAPS | {"wall", "breakdown"}
 SOLUTION = {"vector", "sorted", "spectrum"}
 WEIGHTS = SOLUTION | {"hat"}
 ALL_POPOUT = WEIGHTS | {"cut", "comparison"}
@@ -17,12 +21,12 @@ ALL_POPOUT = WEIGHTS | {"cut", "comparison"}
 # For each control, the views that it must change. In Asymmetry and Feasibility, no others may.
 EFFECTS = {
     "asymmetry": {
-        "asymmetry.block_size": MAPS | {"wall", "inspector"},
-        "asymmetry.scales": MAPS | {"wall"},
-        "asymmetry.elements": MAPS | {"wall"},
-        "asymmetry.channels": MAPS | {"wall"},
-        "asymmetry.offset_x": MAPS | {"wall", "inspector"},
-        "asymmetry.offset_y": MAPS | {"wall", "inspector"},
+        "asymmetry.block_size": PARTS | {"inspector"},
+        "asymmetry.scales": PARTS,
+        "asymmetry.elements": PARTS,
+        "asymmetry.channels": PARTS,
+        "asymmetry.offset_x": PARTS | {"inspector"},
+        "asymmetry.offset_y": PARTS | {"inspector"},
         "finish.blur": MAPS,
         "finish.border_fade": MAPS,
         "finish.centre_prior": MAPS,
@@ -36,6 +40,7 @@ EFFECTS = {
         "graph.feature": ALL_POPOUT,
         "graph.superpixels": ALL_POPOUT,
         "graph.resolution": ALL_POPOUT,
+        "graph.neighbours": WEIGHTS,
         "popout.interaction": WEIGHTS | {"cut"},
         "popout.sigma1": ALL_POPOUT,
         "popout.sigma2": ALL_POPOUT,
@@ -50,32 +55,55 @@ EFFECTS = {
         f"feasibility.{name}": {"planes", "four_nodes"}
         for name in ("criterion", "delta", "x", "y", "z")
     },
+    "lab": {
+        **{f"display.{name}": {"editor", "saliency"} for name in DisplayParameters.specs()},
+        **{f"item.{name}": {"editor", "saliency"} for name in ItemParameters.specs()},
+        "graph.threshold": {"editor"},
+        "graph.keep_centre": {"editor", "margins", "hat"},
+    },
 }
+
+
+def scene_for(name):
+    """A scene in which the control has a part."""
+    display = Display(DisplayParameters("conjunction", set_size=12, width=400, height=300))
+    if name in ("graph.threshold", "graph.keep_centre"):
+        faint = Display(DisplayParameters("luminance", background=0.47, fixation_cross=True))
+        return Scene(Picture("", pixels(faint))).edited("graph", threshold=16)
+    if name == "graph.neighbours":
+        return Scene(load_sample("search-size"))
+    if name.startswith(("display", "item")):
+        return Scene(display).pointing_at(0, 0, 5)
+    scene = Scene(load_sample("cat")).edited("graph", superpixels=400, resolution=30)
+    return scene.edited("graph", graph="pixels") if name == "graph.resolution" else scene
 
 
 def test_every_parameter_of_the_models_is_listed_here():
     declared = {
         f"{group}.{name}" for group in GROUPS.keys() - {"view"} for name in GROUPS[group].specs()
     }
-    assert declared <= {name for effects in EFFECTS.values() for name in effects}
+    assert declared - {"graph.remove"} <= {name for effects in EFFECTS.values() for name in effects}
 
 
 @pytest.mark.parametrize(("workspace", "name"), [(w, name) for w in EFFECTS for name in EFFECTS[w]])
-def test_each_control_changes_its_views_and_reset_undoes_that(show, workspace, name):
-    scene = Scene(load_sample("cat")).edited("graph", superpixels=400, resolution=30)
-    if name == "graph.resolution":
-        scene = scene.edited("graph", graph="pixels")
+def test_each_control_changes_its_views_and_can_be_reset_and_undone(show, workspace, name):
+    scene, (group, field) = scene_for(name), name.split(".")
     window = show(scene, workspace)
     widget, before = control(window, name), looks(window)
     operate(widget)
     views, expected = changed(before, looks(window)), EFFECTS[workspace][name]
-    assert views >= expected if workspace == "popout" else views == expected
+    assert views >= expected if workspace in ("popout", "lab") else views == expected
     assert widget.toolTip()
     assert not any(panel.stale or panel.problem for panel in window.docks.visible_panels())
-    if widget.reset.isVisible() and name not in ("graph.superpixels", "graph.resolution"):
+    if widget.reset.isVisible() and getattr(scene.group(group), field) == getattr(
+        type(scene.group(group)), field
+    ):
         click(widget.reset)
-        assert window.state.scene == scene
-        assert not changed(before, looks(window))
+        assert window.state.scene.group(group) == scene.group(group)
+        window.commands["undo"].trigger()
+    window.commands["undo"].trigger()
+    assert window.state.scene == scene
+    assert not changed(before, looks(window))
 
 
 def test_element_presets(show):

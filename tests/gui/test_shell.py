@@ -4,16 +4,19 @@ import pytest
 from driving import control, looks, operate
 from numpy.testing import assert_array_equal
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage, QKeySequence
+from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent, QImage, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QScrollArea
 
 from salgui.cli import windows
+from salgui.files.samples import PHOTOGRAPHS
 from salgui.gui.workspaces import WORKSPACES
 from salgui.models.compute import checkpoint
+from salgui.stimuli.bars import BARS
+from salgui.stimuli.recipes import DISPLAYS
 
 
-def drop(window, *paths):
+def drop(window, *paths, onto=None):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
     actions = Qt.DropAction.CopyAction | Qt.DropAction.MoveAction
@@ -25,7 +28,7 @@ def drop(window, *paths):
             Qt.MouseButton.LeftButton,
             Qt.KeyboardModifier.ShiftModifier,
         )
-        QApplication.sendEvent(window, event)
+        QApplication.sendEvent(onto or window, event)
     assert event.dropAction() == Qt.DropAction.CopyAction
     window.wait_until_idle()
 
@@ -57,6 +60,13 @@ def test_a_dropped_file_opens_and_is_remembered(show, png, noise):
     action.trigger()
     later.wait_until_idle()
     assert later.windowTitle().startswith("noise.png (70×45)")
+
+
+def test_a_floating_dock_takes_drops_too(show, png):
+    window = show()
+    window.docks.docks["saliency"].setFloating(True)
+    drop(window, png, onto=window.docks.docks["saliency"])
+    assert window.state.scene.stimulus.name == "noise.png"
 
 
 def test_the_open_dialog(show, png):
@@ -109,12 +119,14 @@ def test_every_shared_image_opens_or_is_refused(show, data):
 
 def test_every_sample_opens_from_the_menu(show):
     window = show(workspace="popout")
-    for action in window.opener.samples_menu.actions():
-        if not action.isSeparator() and not action.menu():
-            action.trigger()
-            window.wait_until_idle()
-            assert window.state.scene.stimulus.name == action.text()
-            assert not any(panel.problem for panel in window.docks.visible_panels())
+    actions = window.opener.samples_menu.findChildren(QAction)
+    samples = [each for each in actions if each.text() and "&" not in each.text()]
+    assert len(samples) == len(PHOTOGRAPHS) + len(BARS) + len(DISPLAYS)
+    for action in samples:
+        action.trigger()
+        window.wait_until_idle()
+        assert window.state.scene.stimulus.name == action.text()
+        assert not any(panel.problem for panel in window.docks.visible_panels())
 
 
 def test_layouts_persist_for_each_workspace_until_they_are_reset(show):
@@ -152,7 +164,7 @@ def test_a_closed_dock_costs_nothing_and_catches_up_when_it_returns(show):
 def test_damaged_settings_fall_back_to_the_defaults(show, settings):
     for key in ("theme", "workspace", "geometry", "recent", "layouts/asymmetry"):
         settings.setValue(key, "nonsense")
-    assert set(looks(show())) == {"overlay", "saliency", "wall", "inspector"}
+    assert set(looks(show())) == {"overlay", "saliency", "wall", "inspector", "breakdown"}
 
 
 @pytest.mark.parametrize("workspace", WORKSPACES)

@@ -70,6 +70,9 @@ def test_the_status_bar_reads_out_the_map_under_the_cursor(show):
     value = salgui.asymmetry_saliency(window.state.scene.stimulus.pixels).saliency[80, 120]
     assert f"saliency {value:.4g}" in window.status.reading.text()
     assert window.status.timing.text().endswith("ms")
+    operate(control(window, "finish.blur"))
+    window.wait_until_idle()
+    assert f"saliency {value:.4g}" not in window.status.reading.text()
 
 
 def test_locked_colour_limits_stay(show):

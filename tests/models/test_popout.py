@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from salgui import solve_popout
 from salgui.models import eigen
 from salgui.models.compute import Stopped, should_stop
-from salgui.models.graph import radius_graph
+from salgui.models.graph import lattice_graph, nearest_graph, radius_graph
 from salgui.models.interaction import trough
 from salgui.models.popout import otsu, spectrum
 from salgui.stimuli.bars import BARS
@@ -187,6 +187,25 @@ def test_scattered_nodes_are_joined_within_the_radius(rng, radius):
     places = rng.random((40, 2))
     near = np.linalg.norm(places[:, None] - places, axis=-1) <= radius
     assert_array_equal(radius_graph(places, radius).neighbour_counts(), near.sum(1) - 1)
+
+
+def test_the_nearest_neighbours_are_symmetrised(rng):
+    places = rng.random((40, 2))
+    ranks = np.linalg.norm(places[:, None] - places, axis=-1).argsort().argsort()
+    near = (ranks > 0) & (ranks <= 8)
+    graph = nearest_graph(places, 8)
+    assert sorted(zip(*graph.ends(), strict=True)) == sorted(
+        map(tuple, np.argwhere(np.triu(near | near.T)))
+    )
+
+
+def test_the_edges_at_a_node():
+    graph = lattice_graph(5, 7, 2.3)
+    first, second = graph.ends()
+    for node in range(graph.size):
+        edges, others = graph.edges_at(node)
+        assert sorted(edges) == list(np.flatnonzero((first == node) | (second == node)))
+        assert_array_equal(others, first[edges] + second[edges] - node)
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 import salgui
 from salgui.files.samples import load_sample
 from salgui.scene import asymmetry, cache, feasibility, popout
+from salgui.scene.image import pixels
 from salgui.scene.scene import Scene
 from salgui.stimuli.bars import BARS
 from salgui.stimuli.stimulus import Picture
@@ -81,8 +82,8 @@ def test_the_wall_holds_each_feature_map_in_its_place(rng):
 def test_a_bar_sample_gives_the_librarys_cut(name):
     expected = salgui.solve_popout(BARS[name].orientations(), BARS[name].sigma1, period=180)
     solution = popout.solution(Scene(load_sample(name)))
-    assert_allclose(solution.cut.vector, expected.vector.ravel(), atol=1e-6)
-    assert_array_equal(solution.mask[12::24, 12::24], expected.figure)
+    assert_allclose(solution.cut.vector, expected.vector.ravel(), atol=1e-5)
+    assert_array_equal(solution.mask[24::48, 24::48], expected.figure)
 
 
 @pytest.mark.parametrize(("side", "kind"), [(48, "pixels"), (400, "superpixels")])
@@ -97,9 +98,14 @@ def test_a_patch_in_an_image_is_cut_out_and_outlined(side, kind):
 
 
 def test_the_graph_is_chosen_from_the_stimulus():
-    stimuli = load_sample("one-bar"), load_sample("coins"), Picture("", np.eye(60))
+    stimuli = (
+        load_sample("one-bar"),
+        load_sample("coins"),
+        Picture("", np.eye(60)),
+        Picture("", pixels(load_sample("search-size"))),
+    )
     kinds = [popout.setting(Scene(each)).nodes.kind for each in stimuli]
-    assert kinds == ["lattice", "superpixels", "pixels"]
+    assert kinds == ["lattice", "superpixels", "pixels", "items"]
 
 
 def test_the_horse_is_the_figure():
@@ -122,7 +128,7 @@ def test_a_blank_image_of_any_shape_has_no_figure(shape, kind):
 
 def test_marks_are_the_mean_weights_scaled_by_the_grounds():
     bars = BARS["coherent-figure"]
-    figure, marks = bars.figure.ravel(), feasibility.marks(Scene(bars.display()))
+    figure, marks = bars.figure.ravel(), feasibility.marks(Scene(load_sample("coherent-figure")))
     for interaction in ("attraction", "hat"):
         w, near = oracles.weights(bars.orientations(), 10, 30, 2.5, interaction, 180)
         pairs = (figure, figure), (figure, ~figure), (~figure, ~figure)

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QAbstractButton, QFormLayout, QFrame, QSizePolicy,
 
 from salgui.gui import theme
 from salgui.gui.widgets.basics import button, column, number, smaller
-from salgui.gui.widgets.entry import NumberEntry
+from salgui.gui.widgets.entry import Entry
 from salgui.models.fields import Number
 
 MAGNITUDE, SIGNED, GREY = "inferno", "CET-D2", "CET-L1"
@@ -112,9 +112,7 @@ class ColourBar(QWidget):
         self.setContentsMargins(2, 0, 0, 3)
         self.popup = QFrame(self, Qt.WindowType.Popup, frameShape=QFrame.Shape.StyledPanel)
         form = QFormLayout(self.popup)
-        self.high, self.low = (
-            NumberEntry(Number(name, "", -1e6, 1e6)) for name in ("Top", "Bottom")
-        )
+        self.high, self.low = (Entry(Number(name, "", -1e6, 1e6)) for name in ("Top", "Bottom"))
         for entry in (self.high, self.low):
             form.addRow(entry.accessibleName(), entry)
         self.high.entered.connect(lambda value: self._set_limits(scale.limits[0], value))

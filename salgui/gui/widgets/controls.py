@@ -5,12 +5,22 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QBoxLayout, QCheckBox, QComboBox, QSlider, QToolButton, QWidget
+from PySide6.QtGui import QColor, QIcon, QMouseEvent, QPixmap
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QCheckBox,
+    QColorDialog,
+    QComboBox,
+    QSlider,
+    QStyle,
+    QToolButton,
+    QWidget,
+)
 
 from salgui.gui.state import State
 from salgui.gui.widgets.basics import button, column, label, row
-from salgui.gui.widgets.entry import NumberEntry, slider_stops
-from salgui.models.fields import Choice, Number, Spec, Subset, Switch
+from salgui.gui.widgets.entry import Entry, slider_stops
+from salgui.models.fields import Choice, Colour, Number, Points, Spec, Subset, Switch
 
 
 class Control(QWidget):
@@ -61,16 +71,36 @@ class Control(QWidget):
             self.display(shown)
 
 
+class Slider(QSlider):
+    """A slider whose every drag, from the press on, is one step of undo."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self._state = state
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._state.hold(True)
+        # Bring the handle to the mouse, unless it is there already.
+        handle, span, x = 14, self.width() - 14, round(event.position().x())
+        if abs(x - handle / 2 - span * self.value() / self.maximum()) > handle / 2:
+            self.setValue(QStyle.sliderValueFromPosition(0, self.maximum(), x - handle // 2, span))
+        super().mousePressEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        self._state.hold(False)
+
+
 class NumberControl(Control):
     def build(self, spec: Number) -> QBoxLayout:
         self.stops = slider_stops(spec)
         self._shown = self.stops[0]
-        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider = Slider(self._state)
         self.slider.setMaximum(len(self.stops) - 1)
         self.slider.setPageStep(max(1, len(self.stops) // 10))
         self.slider.setAccessibleName(spec.label)
         self.slider.valueChanged.connect(lambda index: self.edit(self.stops[index]))
-        self.entry = NumberEntry(spec)
+        self.entry = Entry(spec)
         self.entry.entered.connect(self.edit)
         self.entry.stepped.connect(self._step)
         self.unit = label(role="muted")
@@ -106,6 +136,41 @@ class SwitchControl(Control):
         self.box.setChecked(value)
 
 
+class ColourControl(Control):
+    def build(self, spec: Colour) -> QBoxLayout:
+        self.entry = Entry(spec)
+        self.entry.entered.connect(self.edit)
+        self.swatch = button("", "toggle", "Choose a colour")
+        self.swatch.setCheckable(False)
+        self.swatch.setFixedWidth(32)
+        self.swatch.clicked.connect(self._choose)
+        return row(self.title, None, self.tag, self.swatch, self.entry, self.reset)
+
+    def _choose(self) -> None:
+        before, dialog = self.value, QColorDialog(QColor(self.entry.text()), self)
+        self._state.hold(True)
+        dialog.currentColorChanged.connect(lambda colour: self.edit(colour.name()))
+        dialog.rejected.connect(lambda: self.edit(before))
+        dialog.finished.connect(lambda: self._state.hold(False))
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+
+    def display(self, value: str) -> None:
+        patch = QPixmap(32, 32)
+        patch.fill(value)
+        self.swatch.setIcon(QIcon(patch))
+        self.entry.show_value(value)
+
+
+class PointsControl(Control):
+    def build(self, spec: Points) -> QBoxLayout:
+        self.count = label()
+        return row(self.title, None, self.count, self.reset)
+
+    def display(self, value: tuple) -> None:
+        self.count.setText(str(len(value)))
+
+
 class ListControl(Control):
     def build(self, spec: Choice) -> QBoxLayout:
         self._options = list(spec.options)
@@ -115,7 +180,8 @@ class ListControl(Control):
         self.list.activated.connect(lambda index: self.edit(self._options[index]))
         if self.compact:
             return row(self.title, self.list)
-        self.list.setFixedWidth(self.fontMetrics().averageCharWidth() * 16 + 30)
+        self.list.setMinimumWidth(self.fontMetrics().averageCharWidth() * 14 + 30)
+        self.list.setMaxVisibleItems(20)
         return row(self.title, None, self.tag, self.list, self.reset)
 
     def display(self, value: Any) -> None:
@@ -153,13 +219,15 @@ class ToggleControl(Control):
 
 
 def _kind(spec: Spec, listed: bool) -> type[Control]:
-    if isinstance(spec, Number):
-        return NumberControl
-    if isinstance(spec, Switch):
-        return SwitchControl
     if isinstance(spec, Choice) and (listed or len(spec.options) > 3):
         return ListControl
-    return ToggleControl
+    kinds: dict[type[Spec], type[Control]] = {
+        Number: NumberControl,
+        Switch: SwitchControl,
+        Colour: ColourControl,
+        Points: PointsControl,
+    }
+    return kinds.get(type(spec), ToggleControl)
 
 
 def control(state: State, group: str, name: str, compact: bool = False) -> Control:

@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QToolTip
 
 from salgui.gui.widgets.basics import number
-from salgui.models.fields import Number
+from salgui.models.fields import Number, Spec
 
 
 def slider_stops(spec: Number) -> list[float]:
@@ -24,19 +24,22 @@ def slider_stops(spec: Number) -> list[float]:
     return np.linspace(low, high, steps + 1).round(9).tolist()
 
 
-class NumberEntry(QAbstractSpinBox):
-    """A spin box that shows significant digits and knows ∞. It says why it refuses a value."""
+class Entry(QAbstractSpinBox):
+    """A box for a number or a colour, which shows significant digits and knows ∞.
 
-    entered = Signal(float)
+    It says why it refuses a value.
+    """
+
+    entered = Signal(object)
     stepped = Signal(int)
 
-    def __init__(self, spec: Number) -> None:
+    def __init__(self, spec: Spec) -> None:
         super().__init__()
         self._spec, self._text = spec, ""
         self.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.setButtonSymbols(QAbstractSpinBox.ButtonSymbols.NoButtons)
         self.setAccessibleName(spec.label)
-        self.setFixedWidth(self.fontMetrics().horizontalAdvance("0.00000") + 12)
+        self.setFixedWidth(self.fontMetrics().horizontalAdvance("#dddddd") + 12)
         self.editingFinished.connect(self._commit)
 
     def minimumSizeHint(self) -> QSize:
@@ -45,19 +48,28 @@ class NumberEntry(QAbstractSpinBox):
     def sizeHint(self) -> QSize:
         return self.minimumSizeHint()
 
-    def show_value(self, value: float) -> None:
-        if (text := number(value, 5)) != self._text:
+    def show_value(self, value: float | str) -> None:
+        if (
+            text := value
+            if isinstance(value, str)
+            else number(value, 12 if isinstance(value, int) else 5)
+        ) != self._text:
             self._text = text
             self.lineEdit().setText(text)
 
     def event(self, event: QEvent) -> bool:
-        # Paste opens an image, even while the cursor is in here.
-        if isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Paste):
-            data = QApplication.clipboard().mimeData()
-            if data and (data.hasImage() or data.hasUrls()):
-                event.ignore()
-                return False
+        if isinstance(event, QKeyEvent) and self._belongs_to_window(event):
+            event.ignore()
+            return False
         return super().event(event)
+
+    def _belongs_to_window(self, event: QKeyEvent) -> bool:
+        """Pasting an image, undo and redo work even while the cursor is in here."""
+        key = QKeySequence.StandardKey
+        if event.matches(key.Paste):
+            data = QApplication.clipboard().mimeData()
+            return bool(data and (data.hasImage() or data.hasUrls()))
+        return self.text() == self._text and (event.matches(key.Undo) or event.matches(key.Redo))
 
     def stepBy(self, steps: int) -> None:
         self.stepped.emit(steps)

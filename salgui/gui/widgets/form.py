@@ -2,28 +2,31 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QFrame, QScrollArea
+from PySide6.QtWidgets import QBoxLayout, QFrame, QScrollArea, QWidget
 
 from salgui.gui.state import State
-from salgui.gui.widgets.basics import column, holding, label
+from salgui.gui.widgets.basics import column, holding
 from salgui.gui.widgets.controls import Control, control
 from salgui.gui.widgets.panel import Panel
 
 
 class Form(Panel):
-    """A control for every field of some parameter groups, each group under its heading."""
+    """A column of parts: "group" for all its controls, "group.name" for one, or any widget."""
 
-    def __init__(self, state: State, headings: dict[str, str]) -> None:
+    def __init__(self, state: State, *parts: str | QWidget | QBoxLayout) -> None:
         super().__init__(state)
         self.controls: dict[str, Control] = {}
-        layout = column(spacing=5)
-        layout.setContentsMargins(10, 4, 8, 6)
-        for group, heading in headings.items():
-            if heading:
-                layout.addWidget(label(heading, "heading"))
-            for name in state.scene.group(group).specs():
+        rows: list[QWidget | QBoxLayout] = []
+        for part in parts:
+            if not isinstance(part, str):
+                rows.append(part)
+                continue
+            group, _, only = part.partition(".")
+            for name in [only] if only else state.scene.group(group).specs():
                 self.controls[name] = control(state, group, name)
-                layout.addWidget(self.controls[name])
+                rows.append(self.controls[name])
+        layout = column(*rows, spacing=4)
+        layout.setContentsMargins(10, 4, 8, 4)
         layout.addStretch()
         content = holding(layout)
         area = QScrollArea(widgetResizable=True)
@@ -37,5 +40,5 @@ class Form(Panel):
         self.setMaximumWidth(width * 5 // 4)
         self.arrange(area)
 
-    def _say(self, text: str | None) -> None:
+    def _cover(self, badge: str, message: str) -> None:
         """Never cover the controls, which are the way out of a problem."""

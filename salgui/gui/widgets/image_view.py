@@ -4,7 +4,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 
 from salgui.gui import theme
@@ -31,6 +31,9 @@ class Canvas(pg.GraphicsView):
         super().__init__(background=theme.current().base)
         self.setMinimumSize(60, 60)
 
+    def sizeHint(self) -> QSize:
+        return QSize(200, 150)  # Qt's own follows the content, so neighbours would end up unequal
+
     def restyle(self) -> None:
         self.setBackground(theme.current().base)
 
@@ -51,6 +54,7 @@ class ImageView(Canvas):
         self.box = pg.ViewBox(lockAspect=True, invertY=True, enableMenu=False)
         self.box.disableAutoRange()
         self.setCentralItem(self.box)
+        self.picture = self.add(Raster(rgb_image))
         self._cursor = pg.ScatterPlotItem([0], [0], symbol="+", size=13, pen="k", brush="w")
         self.add(self._cursor).setZValue(100)
         self._cursor.hide()
@@ -65,8 +69,8 @@ class ImageView(Canvas):
         self.box.addItem(layer, ignoreBounds=True)
         return layer
 
-    def add_picture(self) -> Raster:
-        return self.add(Raster(rgb_image))
+    def draw_picture(self, levels: tuple[np.ndarray, ...]) -> None:
+        self.fill(self.picture, *levels)
 
     def add_map(self, scale: ColourScale) -> Raster:
         layer = self.add(Raster(scale.image))

@@ -82,11 +82,17 @@ class Strokes(pg.PlotCurveItem):
 
     def __init__(self, colour: str, width: float = 1, smooth: bool = True) -> None:
         super().__init__(connect="pairs", antialias=smooth, skipFiniteCheck=True)
-        self._width = width
+        self._width, self._colour = width, colour
         self.setSegmentedLineMode("on")
         self.set_colour(colour)
 
+    def set_width(self, width: float) -> None:
+        if width != self._width:
+            self._width = width
+            self.set_colour(self._colour)
+
     def set_colour(self, colour: str) -> None:
+        self._colour = colour
         pen = pg.mkPen(colour, width=self._width)
         pen.setCapStyle(Qt.PenCapStyle.RoundCap)
         self.setPen(pen)
@@ -100,6 +106,18 @@ class Strokes(pg.PlotCurveItem):
 def segments_of(line: np.ndarray) -> np.ndarray:
     """The segments between the successive (n, 2) points of a line."""
     return np.stack([line[:-1], line[1:]], axis=1)
+
+
+def rings(items: np.ndarray, radii: float, corners: int = 32) -> np.ndarray:
+    """Segments around items, at `radii` times their radius. Four corners make an upright box."""
+    corners = min(corners, 8) if len(items) > 200 else corners
+    angles = (np.arange(corners + 1) + 0.5) * (2 * np.pi / corners)
+    around = (
+        np.column_stack([np.cos(angles), np.sin(angles)])
+        * (radii * items["radius"] + 2)[:, None, None]
+    )
+    points = np.column_stack([items["x"], items["y"]])[:, None] + around
+    return np.stack([points[:, :-1], points[:, 1:]], axis=2).reshape(-1, 2, 2)
 
 
 def box_segments(left: float, top: float, right: float, bottom: float) -> np.ndarray:

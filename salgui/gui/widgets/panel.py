@@ -34,6 +34,7 @@ class Panel(QWidget):
     """
 
     hinted = Signal(str)  # a reading for the status bar
+    commanded = Signal(str)  # the name of one of the window's commands
 
     def __init__(self, state: State) -> None:
         super().__init__()
@@ -72,7 +73,7 @@ class Panel(QWidget):
         grid.addLayout(content, 1, 0)
         grid.setRowStretch(1, 1)
         grid.addWidget(self.message, 1, 0)
-        grid.addWidget(self.badge, 1, 0, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignLeft)
+        grid.addWidget(self.badge, 1, 0, Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignRight)
         self.message.hide()
         self.badge.hide()
 
@@ -116,23 +117,20 @@ class Panel(QWidget):
         self._mark("Stopped: out of date. F5 resumes.")
 
     def _mark(self, text: str) -> None:
-        if not self.stale:
-            return
-        self.badge.setText(text)
-        self.badge.show()
-        if all(need.result is _NOTHING for need in self._needs):
-            self._say("Getting ready. The very first run also compiles, for a few seconds.")
+        if self.stale:
+            waiting = all(need.result is _NOTHING for need in self._needs)
+            self._cover(text, "Getting ready…" if waiting else self.message.text())
 
-    def _say(self, text: str | None) -> None:
-        self.message.setText(text or "")
-        self.message.setVisible(bool(text))
+    def _cover(self, badge: str, message: str) -> None:
+        for widget, text in ((self.badge, badge), (self.message, message)):
+            widget.setText(text)
+            widget.setVisible(bool(text))
 
     def _receive(self, need: _Need, scene: Scene, result: Any) -> None:
         new = result is not need.result
         need.scene, need.result = scene, result
         if new and not isinstance(result, Failure):
             need.draw(result)
-        self._say(self.problem and sentence(self.problem))
-        self.badge.hide()
+        self._cover("", sentence(self.problem) if self.problem else "")
         self._late.stop()
         self.expect()

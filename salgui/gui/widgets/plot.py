@@ -15,6 +15,7 @@ T = TypeVar("T")
 
 class Plot(Canvas):
     pressed = Signal(float, float)  # also while the button stays down and the mouse moves
+    held = Signal(bool)
 
     def __init__(self, x_label: str, y_label: str, widest_tick: str = "-0.00") -> None:
         super().__init__()
@@ -49,6 +50,7 @@ class Plot(Canvas):
     def label_x(self, text: str) -> None:
         if self.axes[0].labelText != text:
             self.axes[0].setLabel(text)
+            self.axes[0].resizeEvent()  # which centres it
 
     def show_range(
         self, x: tuple[float, float], y: tuple[float, float], padding: float = 0.05
@@ -56,13 +58,14 @@ class Plot(Canvas):
         self.box.setRange(xRange=x, yRange=y, padding=padding)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.held.emit(True)
         self.mouseMoveEvent(event)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.mouseMoveEvent(event)
+        self.mousePressEvent(event)
 
     def mouseReleaseEvent(self, event: Any) -> None:
-        event.accept()
+        self.held.emit(False)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if event.buttons() & Qt.MouseButton.LeftButton:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import numpy as np
-
 import salgui.scene as stages
 from salgui.gui.state import State
 from salgui.gui.widgets.basics import number, row
@@ -20,13 +18,12 @@ class MapView(ImageView):
     def __init__(self, state: State, scale: ColourScale) -> None:
         super().__init__(state.viewport)
         self._state, self._scale = state, scale
-        self.picture = self.add_picture()
         self.map = self.add_map(scale)
         self.grid = self.add(Strokes("#ffffff70", smooth=False))
         self.marks = [
             self.add(Strokes(c, w, smooth=False)) for c, w in (("#000", 4), ("#3cf0ff", 2))
         ]
-        self.clicked.connect(self._inspect)
+        self.clicked.connect(state.point_at)
         self.nudged.connect(self._step)
 
     def draw_map(self, result: stages.asymmetry.Map) -> None:
@@ -37,13 +34,10 @@ class MapView(ImageView):
         for mark in self.marks:
             mark.set_segments(box_segments(*box))
 
-    def _inspect(self, x: float, y: float) -> None:
-        self._state.edit("view", inspect_x=max(round(x), 0), inspect_y=max(round(y), 0))
-
     def _step(self, right: int, down: int) -> None:
         scene = self._state.scene
         side, (x, y) = scene.asymmetry.block_size * scene.view.inspect_scale, scene.inspected
-        self._inspect(x + right * side, y + down * side)
+        self._state.point_at(x + right * side, y + down * side)
 
 
 class SaliencyPanel(Panel):
@@ -66,14 +60,11 @@ class OverlayPanel(Panel):
         self.view = view = MapView(state, scale)
         tools = [control(state, "view", name, compact=True) for name in ("opacity", "grid")]
         self.arrange(row(view, ColourBar(scale, "saliency")), row(*tools, spacing=12))
-        self.need(lambda scene: stages.image.reductions(scene.stimulus), self._draw_picture)
+        self.need(lambda scene: stages.image.reductions(scene.stimulus), view.draw_picture)
         self.need(lambda scene: stages.asymmetry.saliency(scene), view.draw_map)
         self.need(lambda scene: stages.asymmetry.grid_lines(scene), view.grid.set_segments)
         self.need(lambda scene: stages.asymmetry.inspected_box(scene), view.mark_block)
         self.need(lambda scene: scene.view.opacity, view.map.setOpacity)
-
-    def _draw_picture(self, levels: tuple[np.ndarray, ...]) -> None:
-        self.view.fill(self.view.picture, *levels)
 
     def read_out(self, x: int, y: int) -> dict[str, str]:
         colour = self.view.picture.at(x, y)

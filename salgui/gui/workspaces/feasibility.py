@@ -32,7 +32,11 @@ REGIONS = {
     "gained": "δ adds",
     "lost": "δ takes away",
 }
-SYMBOLS = {"attraction": "o", "hat": "+"}
+# A ring around a cross, so that both show where they coincide.
+MARKS = {
+    "attraction": {"symbol": "o", "size": 20, "brush": "#ffffff80"},
+    "hat": {"symbol": "+", "size": 14},
+}
 DIFFERENCES = {
     "normalized": "The published δ = ∞ bounds differ from enumeration: they judge one graph "
     "differently when figure and ground swap.",
@@ -63,6 +67,7 @@ class PlaneView(Plot):
             axis.setStyle(hideOverlappingLabels=False)
             axis.setTicks([[(k, number(k)) for k in range(-int(E), int(E) + 1, 2)]])
         self.setCursor(Qt.CursorShape.CrossCursor)
+        self.held.connect(state.hold)
         self.pressed.connect(self._move)
         self.nudged.connect(self._nudge)
         self._restyle_layers()
@@ -115,8 +120,8 @@ class PlaneView(Plot):
     def draw_marks(self, marks: Marks) -> None:
         self.marks.setData(
             [
-                {"pos": np.clip([x, y], -0.97 * E, 0.97 * E), "symbol": SYMBOLS[name], "size": size}
-                for (name, (x, y, z)), size in zip(marks.points.items(), (12, 17), strict=False)
+                {"pos": np.clip([x, y], -0.97 * E, 0.97 * E), **MARKS[name]}
+                for name, (x, y, z) in marks.points.items()
                 if z == self.z
             ]
         )

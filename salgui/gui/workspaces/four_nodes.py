@@ -90,7 +90,7 @@ class Drawing(Sheet):
     def _vector(self, painter: QPainter, nodes: FourNodes, box: QRectF) -> None:
         colours, line = theme.current(), self.fontMetrics().height()
         title = QRectF(box.left(), box.top() - 1.5 * line, box.width(), line)
-        write(painter, title, f"Balanced eigenvector, λ = {number(nodes.eigenvalue, 4)}")
+        write(painter, title, f"Eigenvector, λ = {number(nodes.eigenvalue, 4)}")
         zero, step = box.center().y(), box.width() / 4
         for index, (name, value) in enumerate(zip(NODES, nodes.vector, strict=True)):
             left = box.left() + index * step
@@ -114,12 +114,10 @@ class FourNodesPanel(Panel):
         self.drawing.update()
         verdict = "Feasible" if nodes.feasible else "Not feasible"
         if nodes.vector_separates == nodes.feasible:
-            agreement = "The eigenvector agrees."
+            agreement = "The balanced eigenvector agrees."
         else:
             does = "does" if nodes.vector_separates else "does not"
-            agreement = (
-                f"The eigenvector, a relaxation, disagrees: it {does} separate figure from ground."
-            )
+            agreement = f"The balanced eigenvector disagrees: it {does} split off the figure."
         self.caption.setText(
             f"{verdict}: the best cut (dashed) splits {CUTS[nodes.best][1]}.\n{agreement}"
         )

@@ -19,33 +19,64 @@ from salgui.gui.widgets.form import Form
 from salgui.gui.widgets.image_view import ImageView
 from salgui.gui.widgets.layers import Raster, Strokes
 from salgui.gui.widgets.panel import Panel
+from salgui.gui.widgets.star import StarLayer
 from salgui.models.parameters import INTERACTIONS
+from salgui.stimuli.parameters import DETECTION, FEATURES, GraphParameters
 
 if TYPE_CHECKING:
     from salgui.scene.popout import Setting, Solution
 
-NODE_NAMES = {"lattice": "bars", "superpixels": "superpixels", "pixels": "pixels"}
+NODE_NAMES = {"lattice": "bars"}
+# The graphs that a control has a meaning for. Those not listed apply to all.
+ONLY_FOR = {
+    "feature": ("items", "superpixels", "pixels"),
+    "neighbours": ("items",),
+    "superpixels": ("superpixels",),
+    "resolution": ("pixels",),
+    "block_size": ("blocks",),
+    "radius": ("lattice", "superpixels", "pixels", "blocks"),
+}
 
 
 class PopoutForm(Form):
     def __init__(self, state: State) -> None:
-        super().__init__(state, {"graph": "", "popout": ""})
+        names = [name for name in GraphParameters.specs() if name not in DETECTION]
+        super().__init__(
+            state, *(f"graph.{name}" for name in names), "asymmetry.block_size", "popout"
+        )
         self._show_only("superpixels")
         self.need(lambda scene: stages.popout.setting(scene), self._adapt)
 
     def _show_only(self, kind: str) -> None:
-        self.controls["feature"].setVisible(kind != "lattice")
-        self.controls["superpixels"].setVisible(kind == "superpixels")
-        self.controls["resolution"].setVisible(kind == "pixels")
+        for name, kinds in ONLY_FOR.items():
+            self.controls[name].setVisible(kind in kinds)
 
     def _adapt(self, setting: Setting) -> None:
-        self._show_only(setting.nodes.kind)
-        self.controls["graph"].set_automatic(setting.nodes.kind)
+        nodes = setting.nodes
+        self._show_only(nodes.kind)
+        self.controls["graph"].set_automatic(nodes.kind)
+        self.controls["feature"].set_automatic(nodes.feature if nodes.feature in FEATURES else None)
         for name in ("sigma1", "sigma2", "radius", "saturate"):
             control = self.controls[name]
             control.set_automatic(getattr(setting.parameters, name))
             if name.startswith("sigma") and isinstance(control, NumberControl):
-                control.set_unit(setting.nodes.unit)
+                control.set_unit(nodes.unit)
+
+
+def pick_node(state: State, solution: Solution | None, x: float, y: float) -> None:
+    """Point at the node at a place, or at nothing if it already was."""
+    if solution is None:
+        return
+    nodes, scene = solution.setting.nodes, state.scene
+    node = nodes.at(solution.shape, x, y)
+    again = scene.view.inspect_x is not None and node == nodes.at(solution.shape, *scene.inspected)
+    if node < 0 or again:
+        state.set(scene.pointing_at(None, None))
+    elif nodes.ids is None:
+        state.point_at(x, y)
+    else:
+        x, y = nodes.centres[node]
+        state.point_at(x, y, int(nodes.ids[node]))
 
 
 def _tint(mask: np.ndarray) -> QImage:
@@ -59,15 +90,11 @@ class CutView(ImageView):
 
     def __init__(self, state: State, line_width: float = 2) -> None:
         super().__init__(state.viewport)
-        self.picture = self.add_picture()
         self.figure = self.add(Raster(_tint))
         self.outline = self.add(Strokes(theme.current().figure, line_width))
         self.note = label("no figure", "badge")
         QGridLayout(self).addWidget(self.note, 0, 0, Qt.AlignmentFlag.AlignCenter)
         self.note.hide()
-
-    def draw_picture(self, levels: tuple[np.ndarray, ...]) -> None:
-        self.fill(self.picture, *levels)
 
     def draw_cut(self, solution: Solution) -> None:
         self.fill(self.figure, solution.mask, shape=solution.shape)
@@ -79,23 +106,29 @@ class CutPanel(Panel):
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self.view = CutView(state)
+        self.star = StarLayer(self.view)
+        self._solution: Solution | None = None
+        self.view.clicked.connect(lambda x, y: pick_node(state, self._solution, x, y))
+        self.view.setToolTip("Click a node to see its edges, and again to hide them.")
         self.arrange(self.view, caption_lines=2)
         self.need(lambda scene: stages.image.reductions(scene.stimulus), self.view.draw_picture)
         self.need(lambda scene: stages.popout.solution(scene), self._draw)
+        self.need(lambda scene: stages.popout.star(scene), self.star.draw)
 
     def _draw(self, solution: Solution) -> None:
+        self._solution = solution
         self.view.draw_cut(solution)
-        figure, kind = solution.cut.figure, solution.setting.nodes.kind
-        nodes = f"{figure.size:,} {NODE_NAMES[kind]}"
-        if not figure.any():
-            self.caption.setText(f"No figure: none of the {nodes} is cut off from the rest.")
-        elif kind == "lattice":
-            self.caption.setText(f"Figure: {figure.sum():,} of {nodes}, by orientation.")
+        figure, nodes = solution.cut.figure, solution.setting.nodes
+        every = f"{figure.size:,} {NODE_NAMES.get(nodes.kind, nodes.kind)}"
+        remark = {
+            "superpixels": " It does not predict gaze.",
+            "items": " The Stimulus Lab has the verdict.",
+        }
+        if figure.any():
+            text = f"Figure by {nodes.feature}: {figure.sum():,} of {every}."
+            self.caption.setText(text + remark.get(nodes.kind, ""))
         else:
-            feature = self.state.scene.graph.feature
-            self.caption.setText(
-                f"Figure by {feature}: {figure.sum():,} of {nodes}. It does not predict gaze."
-            )
+            self.caption.setText(f"No figure: none of the {every} is cut off from the rest.")
 
     def read_out(self, x: int, y: int) -> dict[str, str]:
         inside = self.view.figure.at(x, y)
@@ -109,13 +142,14 @@ class VectorPanel(Panel):
         self.view = ImageView(state.viewport)
         self.map = self.view.add_map(self._scale)
         self.arrange(row(self.view, ColourBar(self._scale, "y")), caption_lines=2)
-        self.need(lambda scene: stages.popout.solution(scene), self._draw)
+        self.need(lambda scene: stages.popout.picture(scene), self._draw)
 
-    def _draw(self, solution: Solution) -> None:
+    def _draw(self, result: tuple[Solution, np.ndarray]) -> None:
+        solution, picture = result
         cut = solution.cut
         reach = float(abs(cut.vector - cut.threshold).max()) or 1.0
         self._scale.suggest(cut.threshold - reach, cut.threshold + reach)
-        self.view.fill(self.map, solution.picture, shape=solution.shape)
+        self.view.fill(self.map, picture, shape=solution.shape)
         self.caption.setText(
             f"Eigenvector {cut.index + 1}, λ = {number(cut.eigenvalue, 5)}. "
             f"The threshold is at {number(cut.threshold)}."

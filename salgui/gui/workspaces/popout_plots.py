@@ -18,7 +18,7 @@ from salgui.gui.widgets.plot import Plot
 from salgui.models.parameters import SPECTRUM_SIZE
 
 if TYPE_CHECKING:
-    from salgui.scene.popout import Profile, Solution, Spectrum
+    from salgui.scene.popout import Profile, Solution, Spectrum, Star
 
 _MOST_DOTS = 400
 
@@ -33,13 +33,18 @@ class HatPanel(Panel):
         self.zero, self.attracting, self.repelling = (
             plot.add(Strokes("k", w)) for w in (1, 2.5, 2.5)
         )
+        self.edges = plot.add(pg.ScatterPlotItem(size=9))
+        self._about_all = self._about_node = ""
         self.arrange(plot, caption_lines=2)
         self.restyle()
         self.need(lambda scene: stages.popout.profile(scene), self._draw)
+        self.need(lambda scene: stages.popout.star(scene), self._draw_star)
 
     def restyle(self) -> None:
         colours = theme.current()
         self.bars.setOpts(brush=colours.border)
+        self.edges.setPen(colours.base)
+        self.edges.setBrush(colours.text)
         self.zero.set_colour(colours.muted)
         self.attracting.set_colour(colours.attraction)
         self.repelling.set_colour(colours.repulsion)
@@ -57,11 +62,24 @@ class HatPanel(Panel):
         self.plot.show_range(
             (0, top), (min(profile.weights.min(), -0.1 * peak), peak), padding=0.03
         )
-        self.plot.label_x(f"difference ({profile.setting.nodes.unit})")
-        self.caption.setText(
-            f"{profile.repelling:.0%} of {profile.counts.sum():,} edges repel. "
-            "Grey: how many have each difference, on a log scale."
+        nodes = profile.setting.nodes
+        self.plot.label_x(f"difference in {nodes.feature} ({nodes.unit})")
+        self._about_all = f"{profile.repelling:,} of {profile.counts.sum():,} edges repel. "
+        self._explain()
+
+    def _draw_star(self, star: Star | None) -> None:
+        self.edges.setData(*((star.differences, star.weights) if star else ([], [])))
+        self._about_node = (
+            f"Dots: the chosen node's edges, of which {star.attracting:,} attract "
+            f"and {star.repelling:,} repel."
+            if star
+            else ""
         )
+        self._explain()
+
+    def _explain(self) -> None:
+        histogram = "Grey: how many have each difference, on a log scale."
+        self.caption.setText(self._about_node or self._about_all + histogram)
 
 
 class SortedPanel(Panel):
@@ -106,6 +124,7 @@ class SpectrumPanel(Panel):
         self.ring = plot.add(pg.ScatterPlotItem(brush=None, size=17))
         plot.axes[0].setTicks([[(k, str(k)) for k in range(1, SPECTRUM_SIZE + 1)]])
         plot.setCursor(Qt.CursorShape.PointingHandCursor)
+        plot.held.connect(state.hold)
         plot.pressed.connect(lambda x, _: self._choose(round(x)))
         plot.nudged.connect(lambda right, _: self._choose(state.scene.popout.eigenvector + right))
         self.arrange(plot, caption_lines=2)

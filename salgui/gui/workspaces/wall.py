@@ -95,7 +95,8 @@ class Mosaic(Sheet):
             painter.drawImage(box, self._strip, QRectF(0, index * height, width, height))
             above = QRectF(box.left(), box.top() - line - 1, box.width(), line)
             if element == chosen.elements[0]:
-                write(painter, above, SCALES[scale], muted=True)
+                tight = box.width() < self.fontMetrics().horizontalAdvance("1/16") + 2
+                write(painter, above, f"/{scale}" if tight else SCALES[scale], muted=True)
                 if scale == chosen.scales[0]:
                     above.setRight(tiles[channel, chosen.scales[-1], element].right())
                     write(painter, above.translated(0, -line), CHANNELS[channel])

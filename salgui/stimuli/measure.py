@@ -1,0 +1,101 @@
+"""What is measured of an item, whether it was found in an image or is known."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from salgui.models.colour import to_lab
+from salgui.stimuli.generate import ITEM, ItemTable
+from salgui.stimuli.render import coverage
+
+# `moments` are m_k = Σr²e^{ikθ}/Σr² for k = 2, 3, 4, with θ clockwise from upright.
+# `gyration` is the radius of gyration and `radius` that of the smallest circle around the centre.
+MEASURED = np.dtype(
+    [
+        ("id", int),
+        ("x", float),
+        ("y", float),
+        ("area", float),
+        ("gyration", float),
+        ("radius", float),
+        ("moments", complex, 3),
+        ("lab", float, 3),
+        ("clipped", bool),
+    ]
+)
+ELONGATED = 0.2
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    """The items of a stimulus as arrays of MEASURED, and what was left out of them."""
+
+    items: np.ndarray
+    left_out: np.ndarray
+    notes: tuple[str, ...] = ()
+
+
+def measure(owner: np.ndarray, x: np.ndarray, y: np.ndarray, weight: np.ndarray) -> np.ndarray:
+    """The geometry of items numbered from 0, given the owner and weight of each of their pixels."""
+    area = np.bincount(owner, weight)
+    items = np.zeros(len(area), MEASURED)
+
+    def mean(values: np.ndarray) -> np.ndarray:
+        return np.bincount(owner, weight * values, len(area)) / area
+
+    items["id"], items["area"], items["x"], items["y"] = (
+        np.arange(len(area)),
+        area,
+        mean(x),
+        mean(y),
+    )
+    offset = (items["y"][owner] - y) + 1j * (x - items["x"][owner])
+    distance = abs(offset)
+    turn, term = offset / np.maximum(distance, 1e-9), offset * offset
+    spread = np.maximum(mean(distance**2), 1e-9)
+    for k in range(3):
+        items["moments"][:, k] = (mean(term.real) + 1j * mean(term.imag)) / spread
+        term *= turn
+    radius = np.zeros(len(area))
+    np.maximum.at(radius, owner, distance)
+    items["gyration"], items["radius"] = np.sqrt(spread), radius + 0.5
+    return items
+
+
+def shape_of(items: np.ndarray) -> np.ndarray:
+    """(n, 4): |m2|, |m3|, |m4| and area/2πg², none of which changes with rotation or size."""
+    fill = items["area"] / (2 * np.pi * items["gyration"] ** 2)
+    return np.column_stack([abs(items["moments"]), fill])
+
+
+def orientation_of(items: np.ndarray) -> np.ndarray:
+    return np.degrees(np.angle(items["moments"][:, 0])) / 2
+
+
+_MODEL_SIZE = 64
+
+
+@lru_cache(512)
+def _model(shape: str, rounding: float) -> np.ndarray:
+    item = np.zeros(1, ITEM)
+    item["shape"], item["rounding"], item["size"] = shape, rounding, _MODEL_SIZE
+    item["x"] = item["y"] = 39.5
+    cover = coverage((80, 80), item)
+    y, x = np.nonzero(cover)
+    return measure(0 * x, x, y, cover[y, x] / 255)
+
+
+def survey_known(table: ItemTable, keep_mark: bool) -> Survey:
+    """Measure each shape once, upright and large, then turn and scale that to every item."""
+    known = table.items
+    kinds = zip(known["shape"].tolist(), known["rounding"].round(2).tolist(), strict=True)
+    items = np.frombuffer(b"".join(_model(*kind).tobytes() for kind in kinds), MEASURED).copy()
+    scale = known["size"] / _MODEL_SIZE
+    items["area"] *= scale**2
+    items["gyration"] *= scale
+    items["moments"] *= np.exp(1j * np.outer(np.radians(known["orientation"]), (2, 3, 4)))
+    items["id"], items["x"], items["y"] = known["id"], known["x"], known["y"]
+    items["radius"], items["lab"] = known["size"] / 2, to_lab(known["colour"] / 255)
+    mark = known["mark"] & (not keep_mark)
+    return Survey(items[~mark], items[mark])
