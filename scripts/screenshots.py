@@ -3,11 +3,19 @@ from salgui.gui.app import application
 from salgui.gui.window import Window
 from salgui.scene.scene import Scene
 
-SHOTS = {"asymmetry": "coffee", "popout": "incoherent-figure", "feasibility": "coherent-figure"}
+SHOTS = {
+    "asymmetry": "coffee",
+    "popout": "incoherent-figure",
+    "feasibility": "coherent-figure",
+    "lab": "search-orientation",
+}
 
 app = application()
 for workspace, sample in SHOTS.items():
-    window = Window(Scene(load_sample(sample)), workspace=workspace)
+    scene = Scene(load_sample(sample))
+    if workspace == "lab":
+        scene = scene.pointing_at(345, 420, 26)
+    window = Window(scene, workspace=workspace)
     window.resize(1280, 720)
     window.show()
     window.wait_until_idle()

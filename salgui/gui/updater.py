@@ -21,12 +21,17 @@ class Updater(QObject):
         self._main, self._following = self.lanes = Lane(self), Lane(self)
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self.update)
-        self._main.finished.connect(self._follow)
+        # The slower results wait a moment, so as not to hold up the painting of the main ones.
+        self._later = QTimer(self, singleShot=True, interval=12)
+        self._later.timeout.connect(self._follow)
+        self._main.finished.connect(self._main_finished)
         state.changed.connect(self.update)
 
     @property
     def busy(self) -> bool:
-        return self._soon.isActive() or any(lane.busy for lane in self.lanes)
+        return (
+            self._soon.isActive() or self._later.isActive() or any(lane.busy for lane in self.lanes)
+        )
 
     def update_soon(self) -> None:
         self._soon.start()
@@ -38,13 +43,18 @@ class Updater(QObject):
         self._main.submit([task for panel in panels for task in panel.tasks(follows=False)])
         self.started.emit()
 
-    def _follow(self, seconds: float) -> None:
+    def _main_finished(self, seconds: float) -> None:
         self.timed.emit(seconds)
+        if not self._later.isActive():
+            self._later.start()
+
+    def _follow(self) -> None:
         if tasks := [task for panel in self._visible() for task in panel.tasks(follows=True)]:
             self._following.submit(tasks)
 
     def stop(self) -> None:
         self._soon.stop()
+        self._later.stop()
         for lane in self.lanes:
             lane.stop()
         for panel in self._visible():

@@ -4,6 +4,7 @@ Orthogonality among Lanczos vectors is lost only once an eigenpair has converged
 first one therefore needs no reorthogonalisation, which is where `eigsh` spends its time.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -65,7 +66,7 @@ def largest(
     Stops after `steps`, or when the residual is below `tolerance` (times the value, if above 1).
     """
     basis, alphas, betas = [start], [], [0.0]
-    next_look = 4
+    next_look = 12
     for step in range(1, steps + 1):
         checkpoint()
         new = operator(basis[-1])
@@ -76,9 +77,11 @@ def largest(
                 alphas, betas[1:-1], select="i", select_range=(step - 1,) * 2, check_finite=False
             )
             residual = betas[-1] * abs(mix[-1, 0])
-            if residual <= tolerance * max(1, value):
+            if (excess := residual / (tolerance * max(1, value))) <= 1:
                 break
-            next_look = step + 3 + step // 16
+            # A look costs several steps. At the pace so far, go half of the way that is left.
+            pace = max(math.log(1 / tolerance) - math.log(excess), 1) / step
+            next_look = step + int(np.clip(math.log(excess) / pace / 2, 3, step))
         basis.append(new)
     vector = np.zeros_like(start)
     for factor, member in zip(mix[:, 0], basis, strict=False):

@@ -33,6 +33,10 @@ class Scene:
         return source if isinstance(source, DisplayParameters) else DisplayParameters()
 
     @property
+    def generated(self) -> bool:
+        return getattr(self.stimulus, "source", None) is self.display
+
+    @property
     def item(self) -> ItemParameters:
         """The edit to the selected item."""
         return (

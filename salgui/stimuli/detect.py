@@ -156,21 +156,20 @@ def choose_items(
         return Survey(items, items)
     solid = regions.mass >= _LEAST_MASS * _typical(regions.mass)
     leave_out(~solid)
-    vast = items["radius"] > 0.4 * min(shape[:2])
-    # It surrounds the items, or is a straight band along the border.
-    band = items["clipped"] & (abs(items["moments"][:, 1]) < 0.02)
-    vast &= band | (abs(items["moments"][:, 1]) < 0.05) & np.isin(items["id"], within)
-    if (kept & ~vast).sum() >= 4:
-        leave_out(vast, "A frame around the items was left out.")
+    # A frame is regular, and either holds most of the items or is a band along the border.
+    ids, counts = np.unique(within[kept], return_counts=True)
+    holds = np.isin(items["id"], ids[counts >= max(4, kept.sum() / 2)])
+    band = items["clipped"] & (items["radius"] > 0.4 * min(shape[:2])) & (kept.sum() > 4)
+    regular = abs(items["moments"][:, 1]) < 0.02
+    leave_out(regular & (holds | band), "A frame around the items was left out.")
     inner = np.isin(within, items["id"][kept]) & kept
     if not keep_mark:
         mark = np.zeros(len(items), bool)
         mark[kept & ~inner] = _fixation_mark(items[kept & ~inner], shape)
         leave_out(mark, "The mark at the centre was left out as a fixation mark.")
     outer = np.isin(items["id"], within[inner]) & kept
-    placeholders = outer.sum() >= 4 and _all_alike(items[outer])
-    if placeholders or (outer.sum() == 1 and inner.sum() >= max(4, kept.sum() / 2)):
-        leave_out(outer, "Outlines around the items were left out.")
+    if outer.sum() >= 4 and _all_alike(items[outer]):
+        leave_out(outer, "Identical outlines around the items were left out.")
     else:
         leave_out(inner, "Marks inside the items were left out.")
     for x, y in removed:

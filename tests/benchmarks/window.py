@@ -4,13 +4,13 @@ import time
 
 import numpy as np
 from benchmarks.timing import photograph, table
+from driving import control
 from PySide6.QtCore import QEventLoop
-from PySide6.QtWidgets import QWidget
 
 from salgui.files.samples import load_sample
 from salgui.gui.app import application
 from salgui.gui.window import Window
-from salgui.scene import cache
+from salgui.scene import cache, image
 from salgui.scene.scene import Scene
 from salgui.stimuli.stimulus import Picture
 
@@ -22,7 +22,7 @@ def drag(scene, workspace, name, steps=40):
     window.resize(1920, 1080)
     window.show()
     window.wait_until_idle()
-    slider = window.findChild(QWidget, name).slider
+    slider = control(window, name).slider
     times = []
     # No position comes twice, so the cache cannot answer.
     for position in np.unique(np.linspace(1, slider.maximum() - 1, steps).astype(int)):
@@ -47,6 +47,9 @@ def rows():
     pixels = Scene(Picture("", photograph(128, 128))).edited(
         "graph", graph="pixels", resolution=128
     )
+    items = Scene(load_sample("search-orientation")).edited("display", set_size=400, noise=0.05)
+    turning = Scene(load_sample("search-absent")).pointing_at(0, 0, 20)
+    seen = Scene(Picture("", image.pixels(items.stimulus)))
     for title, *case in [
         ("Asymmetry, 1024×768: block size", photo, "asymmetry", "asymmetry.block_size"),
         ("Asymmetry, 1024×768: blur", photo, "asymmetry", "finish.blur"),
@@ -54,6 +57,10 @@ def rows():
         ("Popout, 144 bars: σ1", bars, "popout", "popout.sigma1"),
         ("Popout, superpixels: σ1", photo, "popout", "popout.sigma1"),
         ("Popout, 128×128 pixels: δ", pixels, "popout", "popout.delta", 8),
+        ("Popout, 400 items: σ1", items, "popout", "popout.sigma1"),
+        ("Lab, 400 items: feature contrast", items, "lab", "display.contrast"),
+        ("Lab, 48 items: turning one", turning, "lab", "item.orientation"),
+        ("Lab, an image of 400 items: threshold", seen, "lab", "graph.threshold"),
         ("Feasibility: δ", bars, "feasibility", "feasibility.delta"),
         ("Feasibility: x", bars, "feasibility", "feasibility.x"),
     ]:

@@ -33,6 +33,7 @@ class Control(QWidget):
         spec = parameters.specs()[name]
         self._default = getattr(type(parameters), name)
         self._automatic: Any = None
+        self._value: Any = None
         self.setObjectName(f"{group}.{name}")
         self.setToolTip(f"<p>{spec.help}</p>")
         self.title = label(spec.label)
@@ -42,7 +43,7 @@ class Control(QWidget):
         self.reset.clicked.connect(lambda: self.edit(self._default))
         self.setLayout(self.build(spec))
         self.refresh()
-        state.changed.connect(self.refresh)
+        state.changed.connect(self._follow)
 
     def build(self, spec: Any) -> QBoxLayout:
         raise NotImplementedError
@@ -60,11 +61,16 @@ class Control(QWidget):
 
     def set_automatic(self, value: Any) -> None:
         """Say what "automatic" comes to for the current stimulus."""
-        self._automatic = value
-        self.refresh()
+        if value != self._automatic:
+            self._automatic = value
+            self.refresh()
+
+    def _follow(self) -> None:
+        if self.value != self._value:
+            self.refresh()
 
     def refresh(self) -> None:
-        value = self.value
+        value = self._value = self.value
         self.reset.setEnabled(value != self._default)
         self.tag.setText("auto" if value is None else "")
         if (shown := self._automatic if value is None else value) is not None:

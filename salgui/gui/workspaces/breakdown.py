@@ -60,7 +60,7 @@ class BreakdownPanel(Panel):
         self.setToolTip(
             "The share of each channel, scale and element, before blur, fade and prior."
         )
-        self.need(lambda scene: stages.breakdown.breakdown(scene), self._draw)
+        self.need(lambda scene: stages.breakdown.breakdown(scene), self._draw, follows=True)
 
     def _draw(self, result: Breakdown) -> None:
         chosen, total = result.parameters, result.parts.sum()

@@ -36,7 +36,9 @@ class Editor(ImageView):
         self._pressed_at: QPointF | None = None
         self._drag: Callable[[float, float], None] | None = None
         self.found = self.add(Strokes("#00c8e6", smooth=False))
-        self.left_out = self.add(Strokes(theme.current().warning, 1.5))
+        self.left_out = [
+            self.add(Strokes(c, w)) for c, w in (("w", 3.5), (theme.current().warning, 1.5))
+        ]
         self.nearest = self.add(Strokes(theme.current().figure, 1.5))
         self.popping = self.add(Strokes(theme.current().figure, 3))
         self.star = StarLayer(self)
@@ -54,7 +56,9 @@ class Editor(ImageView):
             f.members for f in verdict.findings[:1] if f.obstacle in ("too faint", "mixed ground")
         ]
         self.found.set_segments(rings(items if detected else none, 1.42, corners=4))
-        self.left_out.set_segments(rings(verdict.left_out if detected else none, 1.1)[::2])
+        corners = rings(verdict.left_out if detected else none, 1.2, corners=4)[:, 0]
+        for strokes in self.left_out:  # the diagonals of each box
+            strokes.set_segments(corners.reshape(-1, 2, 2, 2).swapaxes(1, 2))
         self.nearest.set_segments(rings(items[missed[0]] if missed else none, 1.35)[::2])
         self.popping.set_segments(rings(items[verdict.figure], 1.35))
 

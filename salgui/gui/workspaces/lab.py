@@ -16,7 +16,7 @@ from salgui.gui.widgets.form import Form
 from salgui.gui.widgets.panel import Panel
 from salgui.gui.widgets.sheet import LEFT, RIGHT, Sheet, write
 from salgui.stimuli.parameters import DETECTION
-from salgui.stimuli.recipes import DisplayParameters, ItemParameters
+from salgui.stimuli.recipes import ItemParameters
 from salgui.stimuli.stimulus import Display
 
 if TYPE_CHECKING:
@@ -41,18 +41,21 @@ class DisplayForm(Form):
         self.export = _push(
             "Export…", "Writes this display or a seeded set, with masks and tables."
         )
-        super().__init__(state, row(self.generate, self.export), "display")
+        self.remark = label(
+            "These make a new display. The one shown did not come from them.", "muted", wrap=True
+        )
+        super().__init__(state, row(self.generate, self.export), self.remark, "display")
         self.generate.clicked.connect(self._generate)
         self.export.clicked.connect(lambda: self.commanded.emit("export"))
         self.need(lambda scene: stages.selection.known_items(scene), self._adapt)
 
     def _generate(self) -> None:
         scene = self.state.scene
-        generated = isinstance(getattr(scene.stimulus, "source", None), DisplayParameters)
-        self.state.edit("display", seed=(scene.display.seed + generated) % 2**32)
+        self.state.edit("display", seed=(scene.display.seed + scene.generated) % 2**32)
 
     def _adapt(self, table: ItemTable | None) -> None:
         self.export.setEnabled(table is not None)
+        self.remark.setVisible(not self.state.scene.generated)
         if table:
             self.controls["spacing"].set_automatic(round(table.spacing, 1))
             self.controls["item_size"].set_automatic(round(table.item_size, 1))

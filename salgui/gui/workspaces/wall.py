@@ -162,7 +162,7 @@ class WallPanel(Panel):
         self.mosaic.chosen.connect(self._enlarge)
         self.mosaic.hovered.connect(self.hinted)
         self.back.clicked.connect(lambda: state.edit("view", enlarge=None))
-        self.need(lambda scene: stages.asymmetry.wall(scene), self.mosaic.show_wall)
+        self.need(lambda scene: stages.asymmetry.wall(scene), self.mosaic.show_wall, follows=True)
         self.need(lambda scene: stages.asymmetry.enlarged_map(scene), self._draw_enlarged)
         self.need(lambda scene: stages.asymmetry.inspected_box(scene), self.view.mark_block)
 
