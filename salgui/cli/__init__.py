@@ -3,13 +3,15 @@
 import sys
 from collections.abc import Sequence
 
-from salgui.cli import displays, maps, windows
+from salgui.cli import displays, maps, studies, windows
 from salgui.cli.flags import Parser, complain
 
 COMMANDS = {
     "map": maps.MAP,
     "popout": displays.POPOUT,
     "generate": displays.GENERATE,
+    "evaluate": studies.EVALUATE,
+    "sweep": studies.SWEEP,
     "render": windows.RENDER,
 }
 

@@ -10,12 +10,13 @@ from argparse import (
     RawDescriptionHelpFormatter,
 )
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NoReturn
 
 from salgui.files.errors import explain
 from salgui.models.fields import Choice, Number, Parameters, Spec, Subset, Switch
+from salgui.scene.presets import presets
 
 
 class Parser(ArgumentParser):
@@ -64,6 +65,11 @@ def add_parameter_flags(
 ) -> None:
     """A flag for each field. A name that two groups use gets one flag."""
     taken = set(without)
+    if "asymmetry" in groups:
+        text = "The asymmetry and finish parameters to start from. Default: paper."
+        parser.add_argument(
+            "--preset", type=str.lower, choices=presets(), default="paper", help=text
+        )
     for title, group in groups.items():
         section = parser.add_argument_group(f"{title} parameters")
         for name, spec in group.specs().items():
@@ -79,6 +85,7 @@ def add_parameter_flags(
 def read_parameters(options: Namespace, groups: Mapping[str, type[Parameters]]) -> dict[str, Any]:
     """Make each group from the flags given. The first group that knows a flag takes it."""
     given, made = dict(vars(options)), {}
+    start = presets()[given.get("preset", "paper")]
     for title, group in groups.items():
         values = {}
         for name, spec in group.specs().items():
@@ -88,7 +95,7 @@ def read_parameters(options: Namespace, groups: Mapping[str, type[Parameters]]) 
                 except ValueError as error:
                     raise ValueError(f"{_flag(name)} {error}") from None
         try:
-            made[title] = group(**values)
+            made[title] = replace(start.get(title, group()), **values)
         except ValueError as error:  # about two fields, which it names as Python does
             names = "|".join(values)
             raise ValueError(re.sub(rf"\b({names})\b", lambda m: _flag(m[0]), str(error))) from None

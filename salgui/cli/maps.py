@@ -33,7 +33,9 @@ def _add_flags(parser: Parser) -> None:
         help="A .npy or .tif file for float32 data, or a .png file for a grey picture. "
         "With several images, a folder.",
     )
-    parser.add_argument("--model", choices=["asymmetry"], default="asymmetry")
+    parser.add_argument(
+        "--model", type=str.lower, choices=["asymmetry", "itti"], default="asymmetry"
+    )
     parser.add_argument(
         "--format", choices=["npy", "tif", "png"], help="For a folder. Default: npy."
     )
@@ -69,7 +71,7 @@ def _run(options: Namespace) -> int:
     from salgui.files.images import read_pixels
     from salgui.files.output import write_map
 
-    failed = False
+    failed, afterwards = False, asdict(groups["finish"])
     for count, (image, output) in enumerate(zip(options.images, outputs, strict=True), 1):
         try:
             pixels = read_pixels(image)
@@ -77,12 +79,15 @@ def _run(options: Namespace) -> int:
             complain(error)
             failed = True
             continue
-        result = salgui.asymmetry_saliency(
-            pixels, **asdict(groups["asymmetry"]), **asdict(groups["finish"])
-        )
+        if options.model == "itti":
+            saliency = salgui.itti_saliency(pixels, **afterwards).saliency
+        else:
+            saliency = salgui.asymmetry_saliency(
+                pixels, **asdict(groups["asymmetry"]), **afterwards
+            ).saliency
         if output != Path(options.output):
             output.parent.mkdir(parents=True, exist_ok=True)
-        write_map(output, result.saliency)
+        write_map(output, saliency)
         if len(outputs) > 1:
             print(f"{count}/{len(outputs)} {output}", file=sys.stderr)
     return 2 if failed else 0

@@ -46,7 +46,9 @@ def _describe(display: Display, table: ItemTable) -> dict[str, Any]:
         "set_size": len(items),
         "spacing": round(table.spacing, 2),
         "item_size": round(table.item_size, 2),
-        "edited": str(bool(display.edits or display.deleted)).lower(),
+        "width": table.shape[1],
+        "height": table.shape[0],
+        "edited": bool(display.edits or display.deleted),
     }
 
 

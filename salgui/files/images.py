@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from PIL import BmpImagePlugin, GifImagePlugin, ImageFile, JpegImagePlugin, PngImagePlugin
 from PySide6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
-from PySide6.QtGui import QImage, QImageReader, QPixelFormat
+from PySide6.QtGui import QImage, QImageIOHandler, QImageReader, QPixelFormat
 
 from salgui.models.pixels import MAX_PIXELS, as_float, as_rgb, check_size
 from salgui.stimuli.stimulus import Picture
@@ -44,6 +44,14 @@ def _complaints() -> Iterator[list[str]]:
             qInstallMessageHandler(previous)
 
 
+@contextmanager
+def _naming(path: str | os.PathLike[str]) -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        raise ValueError(f"{os.fspath(path)}: {error}") from None
+
+
 def _check_whole(path: Path, kind: str) -> None:
     """Qt fills in the missing part of a truncated BMP, GIF or JPEG. Pillow notices it."""
     try:
@@ -57,7 +65,7 @@ def _check_whole(path: Path, kind: str) -> None:
         raise ValueError(f"the image is truncated or damaged ({error})") from None
 
 
-def _decode(path: Path) -> QImage:
+def _reader(path: Path) -> QImageReader:
     with path.open("rb") as file:  # for Python's own account of a missing or forbidden file
         if not file.read(1):
             raise ValueError("the file is empty")
@@ -65,10 +73,28 @@ def _decode(path: Path) -> QImage:
     reader = QImageReader(str(path))
     reader.setDecideFormatFromContent(True)
     reader.setAutoTransform(True)
+    if not reader.canRead():
+        raise ValueError("it is not an image in a known format, such as PNG, JPEG or TIFF")
+    check_size(reader.size().height(), reader.size().width())
+    return reader
+
+
+def image_shape(path: Path) -> tuple[int, int]:
+    """The upright (H, W), from the file's header."""
+    with _naming(path), _complaints():
+        reader = _reader(path)
+        size, turned = (
+            reader.size(),
+            reader.transformation() & QImageIOHandler.Transformation.TransformationRotate90,
+        )
+        if size.isEmpty():
+            raise ValueError("the image is truncated or damaged")
+    return (size.width(), size.height()) if turned else (size.height(), size.width())
+
+
+def _decode(path: Path) -> QImage:
     with _complaints() as heard:
-        if not reader.canRead():
-            raise ValueError("it is not an image in a known format, such as PNG, JPEG or TIFF")
-        check_size(reader.size().height(), reader.size().width())
+        reader = _reader(path)
         if (kind := bytes(reader.format().data()).decode()) in _STRICT_READERS:
             _check_whole(path, kind)
         image = reader.read()
@@ -102,14 +128,12 @@ def pixels_of(image: QImage, background: float = 0.5) -> np.ndarray:
 
 
 def read_pixels(path: str | os.PathLike[str], background: float = 0.5) -> np.ndarray:
-    try:
+    with _naming(path):
         return pixels_of(_decode(Path(path)), background)
-    except ValueError as error:
-        raise ValueError(f"{os.fspath(path)}: {error}") from None
 
 
 def read_picture(path: Path) -> Picture:
-    return Picture(path.name, read_pixels(path))
+    return Picture(path.name, read_pixels(path), path)
 
 
 def read_image(path: str | os.PathLike[str], *, background: float = 0.5) -> np.ndarray:

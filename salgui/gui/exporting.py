@@ -37,6 +37,7 @@ class Exporter(QObject):
             dialog.setLabelText(
                 "How many? The first is this one, and the others take the next seeds."
             )
+            dialog.setInputMode(QInputDialog.InputMode.IntInput)
             dialog.setIntRange(1, MAX_DISPLAYS)
             dialog.intValueSelected.connect(partial(self._ask_where, display))
             dialog.finished.connect(dialog.deleteLater)

@@ -1,14 +1,16 @@
 """How the models run: compiled kernels, shared cores, and stopping early."""
 
 import os
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
-from contextvars import ContextVar
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextvars import ContextVar, copy_context
 from functools import cache
 from typing import TypeVar
 
 F = TypeVar("F", bound=Callable[..., object])
 T = TypeVar("T")
+R = TypeVar("R")
 
 CORES = os.cpu_count() or 1
 
@@ -55,6 +57,21 @@ def share(work: Callable[[T], None], parts: Sequence[T]) -> None:
     for helper in helpers:
         if not helper.cancel():
             helper.result()
+
+
+def stream(work: Callable[[T], R], parts: Iterable[T]) -> Iterator[R]:
+    """Yield the results in order, computing on every core but only a few parts ahead."""
+    pending: deque[Future[R]] = deque()
+    try:
+        for part in parts:
+            checkpoint()
+            pending.append(_pool("batch", CORES).submit(copy_context().run, work, part))
+            if len(pending) > CORES:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        wait([each for each in pending if not each.cancel()])
 
 
 def abandonable(work: Callable[[], T]) -> T:

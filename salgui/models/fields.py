@@ -31,6 +31,18 @@ class Switch(Spec):
             raise ValueError(f"must be true or false, not {value!r}")
         return bool(value)
 
+    def parse(self, text: str | bool) -> bool:
+        words = {"true": True, "on": True, "1": True, "false": False, "off": False, "0": False}
+        return self.check(words.get(str(text).lower(), text))
+
+
+@dataclass(frozen=True)
+class Text(Spec):
+    def check(self, value: Any) -> str:
+        if not isinstance(value, str):
+            raise ValueError(f"must be text, not {value!r}")
+        return value
+
 
 @dataclass(frozen=True)
 class Number(Spec):
@@ -48,6 +60,10 @@ class Number(Spec):
     infinite: bool = False
     log: bool = False
     slider: tuple[float, float] | None = None
+
+    @property
+    def span(self) -> tuple[float, float]:
+        return self.slider or (self.low, self.high)
 
     def check(self, value: Any) -> float:
         if isinstance(value, bool) or not isinstance(value, Real) or math.isnan(value):

@@ -5,5 +5,6 @@ from . import graphs as graphs
 from . import image as image
 from . import items as items
 from . import popout as popout
+from . import saliency as saliency
 from . import selection as selection
 from . import verdict as verdict

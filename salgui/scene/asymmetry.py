@@ -55,13 +55,17 @@ class Map:
     values: np.ndarray
     peak: float
 
+    @classmethod
+    def of(cls, values: np.ndarray) -> "Map":
+        return cls(values, float(values.max()))
+
 
 @stage
 def _saliency(
     stimulus: Stimulus, parameters: AsymmetryParameters, afterwards: FinishParameters
 ) -> Map:
     values = finish(_combined(stimulus, parameters).saliency, afterwards)
-    return Map(values, float(values.max()))
+    return Map.of(values)
 
 
 def saliency(scene: Scene) -> Map:
@@ -71,7 +75,7 @@ def saliency(scene: Scene) -> Map:
 @stage
 def _feature_map(stimulus: Stimulus, grid: Grid, channel: str, element: str) -> Map:
     values = _measured(stimulus, grid).sampled(channel, element, *map(np.arange, stimulus.shape))
-    return Map(values, float(values.max()))
+    return Map.of(values)
 
 
 def _inspected_grid(scene: Scene) -> Grid:

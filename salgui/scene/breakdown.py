@@ -71,7 +71,7 @@ def _grid_shift(
         mean += values / count
         squares += values * values * ((count - 1) / count)
     spread = np.sqrt(squares / count)
-    return GridShift(Map(mean, float(mean.max())), Map(spread, float(spread.max())), count)
+    return GridShift(Map.of(mean), Map.of(spread), count)
 
 
 def grid_shift(scene: Scene) -> GridShift:

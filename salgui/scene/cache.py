@@ -18,9 +18,11 @@ _ENTRY = 2**16  # charged per entry, which also bounds their number
 
 
 def footprint(value: object) -> int:
-    """The bytes in a result's arrays. One that two results share counts in both."""
+    """The bytes in a result's arrays and text. One that two results share counts in both."""
     if isinstance(value, np.ndarray):
         return value.nbytes
+    if isinstance(value, str):
+        return len(value)
     if is_dataclass(value):
         value = vars(value)
     if isinstance(value, Mapping):
@@ -33,11 +35,11 @@ def key_of(argument: Hashable) -> Hashable:
     return getattr(argument, "digest", argument)
 
 
-def _new_cache() -> LRUCache[Hashable, object]:
-    return LRUCache(BUDGET, lambda value: _ENTRY + footprint(value))
+def _new_cache(budget: int) -> LRUCache[Hashable, object]:
+    return LRUCache(budget, lambda value: _ENTRY + footprint(value))
 
 
-results = _new_cache()
+results = _new_cache(BUDGET)
 _current = ContextVar("cache", default=results)
 _lock = Lock()
 
@@ -45,7 +47,7 @@ _lock = Lock()
 @contextmanager
 def forgetting() -> Iterator[None]:
     """Keep results only until the block ends, for work that will not be asked for again."""
-    token = _current.set(_new_cache())
+    token = _current.set(_new_cache(BUDGET // 4))
     try:
         yield
     finally:

@@ -101,4 +101,7 @@ def _marks(source: graphs.Source, parameters: PopoutParameters) -> Marks:
 
 
 def marks(scene: Scene) -> Marks:
-    return _marks(*popout.resolve(scene))
+    try:
+        return _marks(*popout.resolve(scene))
+    except ValueError:  # the planes hold without a stimulus, and the cut's panel gives the cause
+        return Marks({}, False)

@@ -12,6 +12,7 @@ from salgui.models.parameters import (
     FinishParameters,
     PopoutParameters,
 )
+from salgui.scene.study import EvaluationParameters, ImportParameters, SweepParameters
 from salgui.stimuli.parameters import GraphParameters
 
 
@@ -21,6 +22,16 @@ class ViewParameters(Parameters):
         0.5, Number("Overlay", "The opacity of the saliency map over the stimulus.", 0, 1)
     )
     grid: bool = declare(False, Switch("Block grid", "Draws the blocks of the inspected scale."))
+    attention: int = declare(
+        5,
+        Number(
+            "Attention shifts",
+            "How many peaks are visited, each then inhibited.",
+            0,
+            12,
+            integer=True,
+        ),
+    )
     inspect_x: float | None = declare(
         None, Number("x", "The inspected place. Automatic is the centre.", 0, unit="px")
     )
@@ -49,5 +60,8 @@ GROUPS: dict[str, type[Parameters]] = {
     "graph": GraphParameters,
     "popout": PopoutParameters,
     "feasibility": FeasibilityParameters,
+    "evaluation": EvaluationParameters,
+    "importing": ImportParameters,
+    "sweep": SweepParameters,
     "view": ViewParameters,
 }

@@ -228,6 +228,10 @@ def _star(source: Source, parameters: PopoutParameters, node: int) -> Star:
     weights = graphs.problem(source, parameters).weights[edges]
     drawn = slice(None, None, len(edges) // _MOST_DRAWN_EDGES + 1)
     segments = np.stack(np.broadcast_arrays(centres[node], centres[others[drawn]]), axis=1)
+    if (items := graphs.nodes(source).items) is not None:  # which the lines must not hide
+        along = segments[:, 1] - segments[:, 0]
+        clear = 1.2 * items["radius"][node] / np.maximum(np.hypot(*along.T), 1e-9)
+        segments[:, 0] += along * np.minimum(clear, 0.9)[:, None]
     counts = int((weights > 0).sum()), int((weights < 0).sum())
     return Star(centres[node], *counts, segments, differences[edges[drawn]], weights[drawn])
 

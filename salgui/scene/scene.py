@@ -11,6 +11,7 @@ from salgui.models.parameters import (
     PopoutParameters,
 )
 from salgui.scene.parameters import ViewParameters
+from salgui.scene.study import DataSource, EvaluationParameters, ImportParameters, SweepParameters
 from salgui.stimuli.parameters import GraphParameters
 from salgui.stimuli.recipes import DisplayParameters, ItemParameters
 from salgui.stimuli.stimulus import Display, Stimulus
@@ -25,6 +26,12 @@ class Scene:
     popout: PopoutParameters = field(default_factory=PopoutParameters)
     feasibility: FeasibilityParameters = field(default_factory=FeasibilityParameters)
     view: ViewParameters = field(default_factory=ViewParameters)
+    data: DataSource | None = None
+    map_folders: tuple[DataSource, ...] = ()
+    importing: ImportParameters = field(default_factory=ImportParameters)
+    evaluation: EvaluationParameters = field(default_factory=EvaluationParameters)
+    sweep: SweepParameters = field(default_factory=SweepParameters)
+    pinned: "Scene | None" = None
 
     @property
     def display(self) -> DisplayParameters:
@@ -91,6 +98,7 @@ class Scene:
         scene = replace(self, stimulus=stimulus).pointing_at(None, None)
         if isinstance(stimulus, Display) != isinstance(self.stimulus, Display):
             scene = scene.edited("graph", graph=None, feature=None)._in_new_units()
+        scene = scene.edited("evaluation", clicks=())
         return scene.edited("popout", eigenvector=1).edited("graph", remove=())
 
     def _in_new_units(self) -> "Scene":

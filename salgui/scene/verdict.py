@@ -100,7 +100,7 @@ def _verdict(stimulus: Stimulus, choice: GraphParameters, parameters: PopoutPara
     sources = [graphs.Source(stimulus, choice.edited(feature=each)) for each in FEATURES]
     findings = [_finding(each, parameters) for each in sources if len(found.items) >= LEAST_ITEMS]
     findings.sort(key=lambda each: each.rank, reverse=True)
-    text = " ".join([sentence(found.items, findings), *found.notes])
+    text = " ".join([sentence(found.items, findings, isinstance(stimulus, Picture)), *found.notes])
     return Verdict(text, "items", found.items, found.left_out, tuple(findings))
 
 
@@ -137,7 +137,7 @@ def full_verdict(scene: Scene) -> Verdict:
     )
     text = (
         f"By colour, {cut.figure.sum()} of the image's {len(items)} superpixels are figure and the "
-        "rest ground. That is no popout, which takes items on a plain background."
+        "rest ground. It does not look like a search display; the item graph would treat it as one."
     )
     return replace(_NO_DISPLAY, sentence=text, items=items, cut=cut.figure)
 

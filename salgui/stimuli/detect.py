@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import ndimage
+from scipy.spatial import KDTree
 
 from salgui.models.colour import distance_from, to_lab
 from salgui.models.compute import checkpoint
@@ -12,6 +13,7 @@ from salgui.stimuli.measure import MEASURED, Survey, measure, shape_of
 _PLAIN_WITHIN = 4  # ΔE, which lets through JPEG's noise and a dither
 _PLAIN_SHARE = 0.4
 _LEAST_PIXELS = 8
+_LEAST_FILL = 50
 _LEAST_MASS = 0.05
 _CORE = 0.8
 
@@ -36,15 +38,16 @@ def background_of(rgb: np.ndarray) -> tuple[np.ndarray, bool]:
 
 
 def contrast_with(rgb: np.ndarray, background: np.ndarray) -> np.ndarray:
-    """The blurred Lab distance from the background; 0 where it is under 0.4 of its maximum nearby.
+    """The blurred Lab distance from the background; negated where it is under 0.4 of its maximum nearby.
 
     That second rule puts an item's edge at the same place whatever its contrast, and drops the
     ringing that JPEG leaves around it.
     """
     contrast = ndimage.gaussian_filter(distance_from(rgb, background), 0.7, radius=2)
     checkpoint()
-    contrast[contrast <= 0.4 * ndimage.maximum_filter(contrast, 9)] = 0
-    return contrast
+    return np.negative(
+        contrast, out=contrast, where=contrast <= 0.4 * ndimage.maximum_filter(contrast, 9)
+    )
 
 
 def _medians(owner: np.ndarray, values: np.ndarray, count: int) -> np.ndarray:
@@ -79,16 +82,29 @@ class Regions:
 
 
 def find_regions(rgb: np.ndarray, contrast: np.ndarray, threshold: float) -> Regions:
-    labels, count = ndimage.label(contrast > threshold, np.ones((3, 3)))
+    mask = contrast > threshold
+    # A gap with no background in it is no gap, but the paler fill within a strong outline.
+    gaps, count = ndimage.label(~mask)
+    is_open = np.zeros(count + 1, bool)
+    is_open[gaps[abs(contrast) <= threshold]] = is_open[0] = True
+    if not is_open.all():
+        mask |= (~is_open & (np.bincount(gaps.ravel()) >= _LEAST_FILL))[gaps]
+    labels, count = ndimage.label(mask, np.ones((3, 3)))
     places = np.flatnonzero(labels)
     if not count:
         return Regions(np.empty(0, MEASURED), np.empty(0), np.empty(0, int))
-    owner, strength = labels.ravel()[places].astype(np.intp) - 1, contrast.ravel()[places]
+    owner, strength = labels.ravel()[places].astype(np.intp) - 1, abs(contrast.ravel()[places])
     peak = np.zeros(count, np.float32)
     np.maximum.at(peak, owner, strength)
     core = strength >= _CORE * peak[owner]
+    # The core of a thick item is its inside, whose colour may not be its outline's.
     y, x = np.divmod(places, labels.shape[1])
-    items = measure(owner, x, y, np.minimum(strength / (_CORE * peak[owner]), 1))
+    padded, inside = np.pad(mask, 3), np.ones(len(places), bool)
+    for down, right in ((3, 0), (3, 6), (0, 3), (6, 3)):
+        inside &= padded[y + down, x + right]
+    thick = (np.bincount(owner, inside) > 0.4 * np.bincount(owner))[owner]
+    core = np.where(thick, inside, core)
+    items = measure(owner, x, y, np.maximum(np.minimum(strength / (_CORE * peak[owner]), 1), core))
     colours = rgb.reshape(-1, 3)[places[core]]
     items["lab"] = to_lab(
         np.column_stack([_medians(owner[core], c, count) for c in colours.T]) / 255
@@ -121,13 +137,19 @@ def _fixation_mark(items: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
     """A small dot or an upright cross at the exact centre, unlike the other items."""
     off_centre = np.hypot(items["x"] - (shape[1] - 1) / 2, items["y"] - (shape[0] - 1) / 2)
     symmetric = (abs(items["moments"][:, :2]) < 0.15).all(axis=1)
-    central = symmetric & (off_centre < 1.5 + max(shape) / 1000)
+    cross = items["moments"][:, 2].real > 0.5
+    # A cross is often a typed plus sign, which sits a little off.
+    central = symmetric & (off_centre < np.where(cross, max(shape) / 100, max(shape) / 1000) + 1.5)
     if not central.any() or central.all():
         return central & (items["radius"] < 0.04 * max(shape))
-    size = items["gyration"] / np.median(items["gyration"][~central])
+    others = items[~central]
+    size = items["gyration"] / np.median(others["gyration"])
+    centres = np.column_stack([others["x"], others["y"]])
+    spacing = np.median(KDTree(centres).query(centres, [2])[0])
+    lone = off_centre[~central].min() > 1.2 * spacing
     # The more it looks like a mark, the larger it may be.
-    odd, cross = _odd(items, items[~central]), items["moments"][:, 2].real > 0.5
-    return central & (size < np.select([odd & cross, odd], [1.5, 0.8], 0.45))
+    odd = _odd(items, others)
+    return central & (size < np.select([odd & cross, odd & lone, odd | lone], [3, 0.9, 0.6], 0.5))
 
 
 def _typical(mass: np.ndarray) -> float:
@@ -154,7 +176,11 @@ def choose_items(
 
     if not len(items):
         return Survey(items, items)
-    solid = regions.mass >= _LEAST_MASS * _typical(regions.mass)
+    typical = _typical(regions.mass)
+    # A speck is faint as well as small.
+    contrast = regions.mass / items["area"]
+    strong = (items["area"] >= 30) & (contrast > 0.6 * contrast[regions.mass == typical][0])
+    solid = strong | (regions.mass >= _LEAST_MASS * typical)
     leave_out(~solid)
     # A frame is regular, and either holds most of the items or is a band along the border.
     ids, counts = np.unique(within[kept], return_counts=True)
@@ -163,8 +189,8 @@ def choose_items(
     regular = abs(items["moments"][:, 1]) < 0.02
     leave_out(regular & (holds | band), "A frame around the items was left out.")
     inner = np.isin(within, items["id"][kept]) & kept
+    mark = np.zeros(len(items), bool)
     if not keep_mark:
-        mark = np.zeros(len(items), bool)
         mark[kept & ~inner] = _fixation_mark(items[kept & ~inner], shape)
         leave_out(mark, "The mark at the centre was left out as a fixation mark.")
     outer = np.isin(items["id"], within[inner]) & kept
@@ -172,12 +198,18 @@ def choose_items(
         leave_out(outer, "Identical outlines around the items were left out.")
     else:
         leave_out(inner, "Marks inside the items were left out.")
+    listed = kept | mark
     for x, y in removed:
-        beyond = np.hypot(items["x"] - x, items["y"] - y) - items["radius"]
-        leave_out((beyond <= 2) & (beyond == beyond[solid].min()))
-    return Survey(items[kept], items[~kept & solid], tuple(notes))
+        beyond = np.where(
+            listed, np.hypot(items["x"] - x, items["y"] - y) / (items["radius"] + 2), np.inf
+        )
+        leave_out(beyond == min(beyond.min(), 1))
+    return Survey(items[kept], items[listed & ~kept], tuple(notes))
 
 
 def look_like_items(items: np.ndarray) -> bool:
     """Whether regions are of comparable size, unlike the fragments of a photograph."""
-    return len(items) < 2 or items["area"].mean() < 2.5 * np.median(items["area"])
+    if len(items) < 2:
+        return True
+    sizes = items["area"] / np.median(items["area"])
+    return bool(sizes.mean() < 2.5 or (abs(np.log(sizes)) < 0.25).mean() >= 0.75)

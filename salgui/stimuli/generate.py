@@ -7,7 +7,7 @@ import numpy as np
 from salgui.models.colour import from_lch, to_lab
 from salgui.models.pixels import frozen
 from salgui.stimuli import bars
-from salgui.stimuli.layouts import arrange
+from salgui.stimuli.layouts import places_of, plan
 from salgui.stimuli.recipes import DisplayParameters, ItemParameters
 from salgui.stimuli.stimulus import FIRST_ADDED, Display
 
@@ -30,7 +30,6 @@ ITEM = np.dtype(
 
 _DISCS = ("colour", "luminance", "size", "shape")
 _COLOURED = ("colour", "conjunction", "random")
-_WIDEST_SPACING = 120
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,11 +106,14 @@ def _style(
         lightness = grey + room * (0.35 + 0.65 * contrast * figure) + 10 * scatter[0]
     elif kind == "size":
         items["size"] *= 2 ** (contrast * figure) * np.exp(0.15 * scatter[0])
+    elif kind == "shape" and recipe.shape not in (None, "disc"):
+        # Only a disc has a gradual way to another shape.
+        items["shape"][figure & (contrast > 0)] = "disc"
     elif kind == "shape":
         items["rounding"] = np.clip((1 - contrast) * figure + 0.3 * scatter[0], 0, 1)
         # A triangle this much wider has a disc's radius of gyration.
         items["size"][figure] *= np.sqrt(2)
-        items["shape"][figure] = "cross" if recipe.shape == "triangle" else "triangle"
+        items["shape"][figure] = "triangle"
     elif kind == "conjunction":
         # Half of the distractors share the target's colour, and the others its orientation.
         shares_colour = np.zeros(count, bool)
@@ -132,17 +134,14 @@ def _style(
 
 
 def _generate(recipe: DisplayParameters) -> ItemTable:
-    count, size = recipe.set_size, np.array([recipe.width, recipe.height])
-    aspect = recipe.width / recipe.height
-    places, reach = arrange(recipe.layout, count, aspect, recipe.fixation_cross, recipe.seed)
-    spacing = recipe.spacing or min(_WIDEST_SPACING, float((size / (2 * reach + 1.3)).min()))
-    item_size = recipe.item_size or spacing * (0.4 if recipe.kind in ("size", "shape") else 0.58)
-    if (2 * reach * spacing + item_size > size).any():
+    planned, count = plan(recipe), recipe.set_size
+    size, spacing, item_size = np.array(planned.size), planned.spacing, planned.item_size
+    if not planned.fits:
         raise ValueError(
             f"{count} items of {item_size:.0f} px at a spacing of {spacing:.0f} px do not fit into "
-            f"{recipe.width}×{recipe.height} pixels: "
-            "lower the spacing, the item size or the set size"
+            f"{size[0]}×{size[1]} pixels: lower the spacing, the item size or the set size"
         )
+    places = places_of(recipe)
     rng = np.random.default_rng([recipe.seed, 1])
     items = np.zeros(count, ITEM)
     items["id"], items["size"], items["figure"] = (
@@ -159,7 +158,7 @@ def _generate(recipe: DisplayParameters) -> ItemTable:
         ink = 255 * (background < 119)
         cross = (count, *(size - 1) / 2, 0.5 * item_size, 0, "cross", 0, ink, False, True)
         items = np.append(items, np.array(cross, ITEM))
-    return ItemTable((recipe.height, recipe.width), background, items, spacing, item_size, shape)
+    return ItemTable(planned.size[::-1], background, items, spacing, item_size, shape)
 
 
 def _bar_lattice(name: str) -> ItemTable:

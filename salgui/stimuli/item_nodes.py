@@ -7,7 +7,7 @@ from scipy.spatial import KDTree
 
 from salgui.models.compute import kernel
 from salgui.models.graph import Graph, nearest_graph
-from salgui.stimuli.measure import ELONGATED, orientation_of, shape_of
+from salgui.stimuli.measure import shape_of, turn_of
 from salgui.stimuli.nodes import Nodes, fitted, within
 
 # Size and shape are counted in these steps, so that a σ1 of 10 suits every feature.
@@ -52,7 +52,7 @@ def _territories(shape: tuple[int, int], centres: np.ndarray, reaches: np.ndarra
 
 def _centres_of(items: np.ndarray) -> np.ndarray:
     if not len(items):
-        raise ValueError("there are no items: choose another graph, or lower the item threshold")
+        raise ValueError("there are no items to make a graph of")
     return np.column_stack([items["x"], items["y"]])
 
 
@@ -64,10 +64,10 @@ def arrangement(items: np.ndarray, shape: tuple[int, int], neighbours: int) -> A
 
 def item_nodes(items: np.ndarray, placed: Arrangement, feature: str) -> Nodes:
     # The image's border changes the form of an item that it cuts.
-    comparable = None if feature in ("colour", "lightness") else ~items["clipped"]
+    classes = None if feature in ("colour", "lightness") else ~items["clipped"]
     if feature == "orientation":
-        features = orientation_of(items)[:, None]
-        comparable = ~items["clipped"] & (abs(items["moments"][:, 0]) > ELONGATED)
+        folds, angles = turn_of(items)
+        features, classes = angles[:, None], folds * ~items["clipped"]
     elif feature == "size":
         features = np.log(items["gyration"])[:, None] / SIZE_STEP
     elif feature == "shape":
@@ -85,20 +85,21 @@ def item_nodes(items: np.ndarray, placed: Arrangement, feature: str) -> Nodes:
         sigma1=10,
         radius=0,
         period=180 if feature == "orientation" else None,
-        comparable=comparable,
-        ids=items["id"],
+        classes=classes,
+        items=items,
     )
 
 
 def lattice_nodes(items: np.ndarray, shape: tuple[int, int], sigma1: float) -> Nodes:
     """Items by their orientation, joined within a radius that is counted in their usual spacing."""
     centres = _centres_of(items)
+    folds, angles = turn_of(items)
     gaps = KDTree(centres).query(centres, 2)[0][:, 1]
     spacing = float(np.clip(np.median(gaps), 1, max(shape)))
     return Nodes(
         "lattice",
         "orientation",
-        orientation_of(items)[:, None],
+        angles[:, None],
         _territories(shape, centres, np.full(len(items), 0.72 * spacing)),
         centres,
         within(centres / spacing),
@@ -106,6 +107,6 @@ def lattice_nodes(items: np.ndarray, shape: tuple[int, int], sigma1: float) -> N
         sigma1,
         radius=2.5,
         period=180,
-        comparable=abs(items["moments"][:, 0]) > ELONGATED,
-        ids=items["id"],
+        classes=folds,
+        items=items,
     )

@@ -1,15 +1,17 @@
-"""Where a display's items stand, around the origin and in units of their spacing."""
+"""Where a display's items stand. Places are around the origin, in units of the spacing."""
 
 import math
+from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 
-from salgui.models.compute import kernel
-from salgui.models.pixels import frozen
+from salgui.stimuli.recipes import MAX_SIDE, DisplayParameters
 
 JITTER = 0.15
 _ONE_RING = 20
+_USUAL_SIZE = 1024, 768
+_WIDEST_SPACING = 120
 
 
 def _lattice(count: int, aspect: float, free_centre: bool) -> np.ndarray:
@@ -43,45 +45,49 @@ def _ring(count: int) -> np.ndarray:
     return np.repeat(radii, counts)[:, None] * np.column_stack([np.sin(angles), -np.cos(angles)])
 
 
-@kernel
-def _apart(darts: np.ndarray, count: int, least: float) -> np.ndarray:
-    """The first `count` darts that keep their distance from those before. A cell holds only one."""
-    cells = (darts * (1.5 / least)).astype(np.int64) + 2
-    owner = np.full((cells[:, 0].max() + 3, cells[:, 1].max() + 3), -1)
-    kept, found = np.empty((count, 2)), 0
-    for dart in range(len(darts)):
-        (x, y), (i, j), free = darts[dart], cells[dart], found < count
-        for other in owner[i - 2 : i + 3, j - 2 : j + 3].flat:
-            if other >= 0 and (kept[other, 0] - x) ** 2 + (kept[other, 1] - y) ** 2 < least**2:
-                free = False
-        if free:
-            kept[found, 0], kept[found, 1], owner[i, j] = x, y, found
-            found += 1
-    return kept[:found]
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """A display's measures in pixels, and how far any seed could take its places in x and y."""
 
+    size: tuple[int, int]
+    spacing: float
+    item_size: float
+    reach: np.ndarray
+    regular: np.ndarray | None
 
-def _scattered(
-    count: int, field: np.ndarray, free_centre: bool, rng: np.random.Generator
-) -> np.ndarray:
-    for throws in (8 * count, 64 * count, 512 * count):
-        darts = rng.random((throws, 2)) * 2 * field
-        darts = darts[np.hypot(*(darts - field).T) > 0.55 * free_centre]
-        if len(darts) and len(places := _apart(darts, count, 0.75)) == count:
-            return places - field
-    raise ValueError(f"{count} items cannot be scattered over an image of this shape")
+    @property
+    def fits(self) -> bool:
+        return bool((2 * self.reach * self.spacing + self.item_size <= self.size).all())
 
 
 @lru_cache(16)
-def arrange(
-    layout: str, count: int, aspect: float, free_centre: bool, seed: int
-) -> tuple[np.ndarray, np.ndarray]:
-    """(count, 2) places no closer than 0.7, and how far any seed could take them in x and y."""
-    rng = np.random.default_rng([seed, 0])
-    if layout == "scattered":
-        reach = np.sqrt(1.25 * (count + free_centre) * np.array([aspect, 1 / aspect])) / 2
-        return frozen(_scattered(count, reach, free_centre, rng)), reach
-    places = _ring(count) if layout == "ring" else _lattice(count, aspect, free_centre)
-    jitter = JITTER * (layout == "jittered")
-    return frozen(places + rng.uniform(-jitter, jitter, places.shape)), abs(places).max(
-        axis=0
-    ) + jitter
+def plan(recipe: DisplayParameters) -> Plan:
+    """An automatic spacing fits the image, and an automatic image grows to fit a given spacing."""
+    count, given = recipe.set_size, (recipe.width, recipe.height)
+    size = np.array([side or usual for side, usual in zip(given, _USUAL_SIZE, strict=True)])
+    aspect, regular = size[0] / size[1], None
+    if recipe.layout == "scattered":
+        reach = np.sqrt(1.25 * (count + recipe.fixation_cross) * np.array([aspect, 1 / aspect])) / 2
+    else:
+        regular = (
+            _ring(count)
+            if recipe.layout == "ring"
+            else _lattice(count, aspect, recipe.fixation_cross)
+        )
+        reach = abs(regular).max(axis=0) + JITTER * (recipe.layout == "jittered")
+    spacing = recipe.spacing or min(_WIDEST_SPACING, float((size / (2 * reach + 1.3)).min()))
+    item_size = recipe.item_size or spacing * (0.4 if recipe.kind in ("size", "shape") else 0.58)
+    needed = np.ceil(2 * reach * spacing + 2 * item_size).clip(size, MAX_SIDE)
+    width, height = (side or int(least) for side, least in zip(given, needed, strict=True))
+    return Plan((width, height), spacing, item_size, reach, regular)
+
+
+def places_of(recipe: DisplayParameters) -> np.ndarray:
+    """(count, 2) places, no two closer than 0.7."""
+    from salgui.stimuli.scatter import scattered
+
+    planned, rng = plan(recipe), np.random.default_rng([recipe.seed, 0])
+    if planned.regular is None:
+        return scattered(recipe.set_size, planned.reach, recipe.fixation_cross, rng)
+    jitter = JITTER * (recipe.layout == "jittered")
+    return planned.regular + rng.uniform(-jitter, jitter, planned.regular.shape)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from salgui.models.colour import to_lab
 from salgui.stimuli.generate import ITEM, ItemTable
@@ -73,6 +74,15 @@ def orientation_of(items: np.ndarray) -> np.ndarray:
     return np.degrees(np.angle(items["moments"][:, 0])) / 2
 
 
+def turn_of(items: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each item's k, and arg(m_k)/2 in degrees. k is 2 if it is elongated, 3 for a triangle,
+    4 for a square or a cross, and 0 if turning it changes little."""
+    sizes = abs(items["moments"])
+    which = np.where(sizes[:, 0] > ELONGATED, 0, 1 + sizes[:, 1:].argmax(axis=1))
+    chosen = items["moments"][np.arange(len(items)), which]
+    return (which + 2) * (abs(chosen) > ELONGATED), np.degrees(np.angle(chosen)) / 2
+
+
 _MODEL_SIZE = 64
 
 
@@ -84,6 +94,15 @@ def _model(shape: str, rounding: float) -> np.ndarray:
     cover = coverage((80, 80), item)
     y, x = np.nonzero(cover)
     return measure(0 * x, x, y, cover[y, x] / 255)
+
+
+def _overlap(items: np.ndarray) -> bool:
+    if len(items) < 2:
+        return False
+    centres = np.column_stack([items["x"], items["y"]])
+    gaps, nearest = KDTree(centres).query(centres, [2])
+    # Even two parallel bars that lie this close all but merge.
+    return bool((gaps[:, 0] < 0.5 * (items["radius"] + items["radius"][nearest[:, 0]])).any())
 
 
 def survey_known(table: ItemTable, keep_mark: bool) -> Survey:
@@ -98,4 +117,10 @@ def survey_known(table: ItemTable, keep_mark: bool) -> Survey:
     items["id"], items["x"], items["y"] = known["id"], known["x"], known["y"]
     items["radius"], items["lab"] = known["size"] / 2, to_lab(known["colour"] / 255)
     mark = known["mark"] & (not keep_mark)
-    return Survey(items[~mark], items[mark])
+    unseen = (known["x"] > table.shape[1]) | (known["y"] > table.shape[0])
+    shown = items[~mark & ~unseen]
+    notes = {
+        "Items outside the image were left out.": unseen.any(),
+        "Some items overlap, which the verdict ignores.": _overlap(shown),
+    }
+    return Survey(shown, items[mark], tuple(text for text, applies in notes.items() if applies))

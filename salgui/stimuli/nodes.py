@@ -23,7 +23,8 @@ class Nodes:
 
     `labels` covers the stimulus at a working resolution and names the node at each place, or −1.
     `centres` are the nodes' (x, y) in the stimulus, and `connect` joins them, given a radius.
-    A node that is not `comparable` differs from none. `ids` name the items that nodes stand for.
+    Where there are `classes`, nodes are compared only within one, and those of class 0 with none.
+    With a period, a node of class k has k-fold symmetry. `items` are what the nodes stand for.
     """
 
     kind: str
@@ -36,19 +37,27 @@ class Nodes:
     sigma1: float
     radius: float
     period: float | None = None
-    comparable: np.ndarray | None = None
-    ids: np.ndarray | None = None
+    classes: np.ndarray | None = None
+    items: np.ndarray | None = None
+
+    @property
+    def ids(self) -> np.ndarray | None:
+        return None if self.items is None else self.items["id"]
 
     def compared(self, graph: Graph) -> np.ndarray:
         """For each edge, whether its two nodes can be compared."""
-        if self.comparable is None:
+        if self.classes is None:
             return np.ones(graph.edge_count, bool)
-        first, second = graph.ends()
-        return self.comparable[first] & self.comparable[second]
+        first, second = (self.classes[ends] for ends in graph.ends())
+        return (first == second) & (first > 0)
 
     def differences(self, graph: Graph) -> np.ndarray:
         differences = graph.differences(self.features, self.period)
-        return differences if self.comparable is None else differences * self.compared(graph)
+        if self.classes is None:
+            return differences
+        if self.period:
+            differences *= 2 / np.maximum(self.classes[graph.ends()[0]], 2)
+        return differences * self.compared(graph)
 
     def at(self, shape: tuple[int, int], x: float, y: float) -> int:
         """The node at a point of a stimulus of `shape`, or −1."""

@@ -47,10 +47,10 @@ def _pixels(label: str, text: str, slider: tuple[int, int]) -> Any:
     return declare(None, Number(label, text, 1, MAX_SIDE, unit="px", log=True, slider=slider))
 
 
-def _side(default: int, label: str) -> Any:
-    text = f"The image's {label.lower()}."
+def _side(usual: int, label: str) -> Any:
+    text = f"Automatic is {usual}, or more if the spacing needs it."
     return declare(
-        default, Number(label, text, 64, MAX_SIDE, unit="px", integer=True, slider=(256, 2048))
+        None, Number(label, text, 64, MAX_SIDE, unit="px", integer=True, slider=(256, 2048))
     )
 
 
@@ -109,8 +109,8 @@ class DisplayParameters(Parameters):
             slider=(0, 100),
         ),
     )
-    width: int = _side(1024, "Width")
-    height: int = _side(768, "Height")
+    width: int | None = _side(1024, "Width")
+    height: int | None = _side(768, "Height")
     fixation_cross: bool = declare(False, Switch("Fixation cross", "Draws a cross at the centre."))
 
 

@@ -2,11 +2,13 @@
 
 import hashlib
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 import numpy as np
 
 from salgui.models.pixels import as_rgb
 from salgui.stimuli.bars import BARS, SIDE, SPACING
+from salgui.stimuli.layouts import plan
 from salgui.stimuli.recipes import DISPLAYS, DisplayParameters, ItemParameters
 
 
@@ -19,6 +21,7 @@ class Picture:
 
     name: str
     pixels: np.ndarray = field(compare=False, repr=False)
+    path: Path | None = None
     digest: str = field(init=False)
 
     def __post_init__(self) -> None:
@@ -56,7 +59,7 @@ class Display:
     @property
     def shape(self) -> tuple[int, int]:
         source = self.source
-        return (SIDE * SPACING,) * 2 if isinstance(source, str) else (source.height, source.width)
+        return (SIDE * SPACING,) * 2 if isinstance(source, str) else plan(source).size[::-1]
 
     def edit_of(self, item: int | None) -> ItemParameters:
         return next((edit for number, edit in self.edits if number == item), ItemParameters())

@@ -100,15 +100,20 @@ def amount(feature: str, difference: float) -> str:
     """A difference in the unit that people know it by."""
     if feature == "size":
         return f"{math.expm1(difference * SIZE_STEP):.0%}"
-    return f"{difference:.0f}" + {"colour": " ΔE", "orientation": "°", "shape": " steps"}[feature]
+    text = f"{difference:.{int(difference < 20)}f}"
+    return text + {"colour": " ΔE", "orientation": "°", "shape": " steps"}[feature]
+
+
+def _floored(share: float) -> float:
+    """So that a value just short of a limit does not print as the limit."""
+    return math.floor(100 * share) / 100
 
 
 def _name(items: np.ndarray) -> str:
-    places = [f"({item['x']:.0f}, {item['y']:.0f})" for item in items[:3]]
-    if len(items) > 3:
-        x, y = items["x"].mean(), items["y"].mean()
-        return f"the {len(items)} items around ({x:.0f}, {y:.0f})"
-    return f"the item at {places[0]}" if len(items) == 1 else f"the items at {' and '.join(places)}"
+    if len(items) > 4:
+        return f"a set of {len(items)} items"
+    *others, last = (f"({item['x']:.0f}, {item['y']:.0f})" for item in items)
+    return f"the items at {', '.join(others)} and {last}" if others else f"the item at {last}"
 
 
 def _may_touch(items: np.ndarray, members: np.ndarray) -> bool:
@@ -132,13 +137,14 @@ def _caveat(items: np.ndarray, findings: Sequence[Finding]) -> str:
 
 def _popout(items: np.ndarray, findings: Sequence[Finding]) -> str:
     best, *others = findings
-    verb = "pops" if best.members.sum() == 1 else "pop"
+    verb = "pop" if 1 < best.members.sum() <= 4 else "pops"
+    least = "at least " * bool(best.members.sum() > 1)
     change = abs(np.median(items["lab"][best.members], axis=0) - np.median(items["lab"], axis=0))
     detail = " (lightness)" * bool(best.feature == "colour" and change[0] > 2 * change[1:].sum())
     also = f", and also by {' and '.join(each.feature for each in others)}" if others else ""
     text = (
         f"{_name(items[best.members])} {verb} out by {best.feature}{detail}, with a difference of "
-        f"{amount(best.feature, best.difference)}: {best.margin:.1f} times the "
+        f"{least}{amount(best.feature, best.difference)}: {best.margin:.1f} times the "
         f"{amount(best.feature, best.needed)} needed{also}."
     )
     return text[0].upper() + text[1:] + _caveat(items, findings)
@@ -150,22 +156,22 @@ def _miss(items: np.ndarray, best: Finding) -> str:
     difference, needed = (amount(best.feature, each) for each in (best.difference, best.needed))
     closest = f"{_name(items[best.members])}, with a difference of {difference} in {best.feature}"
     reasons = {
-        "too faint": f"{closest}: {best.margin:.2f} of the {needed} needed",
+        "too faint": f"{closest}: {_floored(best.margin):.2f} of the {needed} needed",
         "too many": f"a grouping by {best.feature}: {best.members.sum()} of the {len(items)} items "
         f"differ from the rest by {difference}, but a figure holds at most a quarter",
-        "mixed ground": f"{closest}, but the rest are mixed: {best.attracting:.0%} of their edges "
-        f"attract, where {LEAST_ATTRACTING:.0%} must",
+        "mixed ground": f"{closest}, but the rest are mixed: {_floored(best.attracting):.0%} of their "
+        f"edges attract, where {LEAST_ATTRACTING:.0%} must",
     }
     return f"Nothing pops out. Closest came {reasons[best.obstacle]}."
 
 
-def sentence(items: np.ndarray, findings: Sequence[Finding]) -> str:
+def sentence(items: np.ndarray, findings: Sequence[Finding], detected: bool) -> str:
     """The verdict in words, for findings in falling rank."""
     if len(items) < LEAST_ITEMS:
         found = {0: "are no items", 1: "is only one item"}.get(
             len(items), f"are only {len(items)} items"
         )
-        touching = " Items that touch count as one." * bool(len(items))
+        touching = " Items that touch count as one." * bool(detected and len(items))
         return f"Nothing pops out: there {found}, and a verdict needs {LEAST_ITEMS}.{touching}"
     figures: dict[bytes, list[Finding]] = {}
     for finding in findings:

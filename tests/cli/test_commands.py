@@ -71,7 +71,7 @@ def test_map_fills_a_folder_and_goes_on_past_a_bad_file(tmp_path, capsys):
         ("popout noise.png --remove 10", "--remove must be pairs"),
         ("generate -o .", "not empty"),
         ("generate -o set --count 0", "from 1 to"),
-        ("generate -o set --spacing 300", "do not fit"),
+        ("generate -o set --spacing 300 --width 1024", "do not fit"),
         ("absent.png", "absent.png: No such file"),
     ],
 )

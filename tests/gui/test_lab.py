@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
-from driving import changed, click, control, drag, looks, operate, spot
+from driving import changed, click, control, drag, looks, operate, spot, type_into
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor, QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QColorDialog, QFileDialog, QInputDialog
+from PySide6.QtWidgets import QColorDialog, QFileDialog, QInputDialog, QSpinBox
 
 import salgui
 from salgui.files.samples import load_sample
@@ -174,8 +174,7 @@ def test_export_writes_the_edited_display_and_a_set_beside_earlier_ones(lab, tmp
     operate(control(lab, "item.orientation"))
     click(lab.docks.panels["display_controls"].export)
     number = lab.findChild(QInputDialog)
-    number.setIntValue(3)
-    number.accept()
+    type_into(number.findChild(QSpinBox), "3")
     folder = lab.findChild(QFileDialog)
     folder.setDirectory(str(tmp_path))
     folder.accept()

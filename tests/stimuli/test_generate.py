@@ -59,7 +59,10 @@ def test_spacing_and_size_are_exact_or_refused():
     assert pdist(np.column_stack([items["x"], items["y"]])).min() == pytest.approx(70)
     assert set(items["size"]) == {31}
     with pytest.raises(ValueError, match="do not fit"):
-        items_of(set_size=400, spacing=70)
+        items_of(set_size=400, spacing=70, width=1024)
+    grown = Display(DisplayParameters(set_size=400, spacing=70))
+    assert grown.shape == pixels(grown).shape[:2]
+    assert 1024 < item_table(grown).items["x"].max() < grown.shape[1]
 
 
 def test_a_conjunction_target_shares_each_feature_with_half_the_distractors():

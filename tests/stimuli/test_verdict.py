@@ -112,10 +112,36 @@ def test_the_threshold_and_removal_change_the_items():
     assert len(find_popout(image, remove=[(95, 85), (0, 150)]).items) == 23
 
 
+@pytest.mark.parametrize(("shape", "degrees"), [("square", 45), ("cross", 45), ("triangle", 60)])
+def test_a_turned_symmetric_shape_pops_out_by_its_true_angle(shape, degrees):
+    display = Display(DisplayParameters("orientation", shape=shape, contrast=degrees / 90))
+    (finding, *_) = find_popout(pixels(display)).findings
+    assert (finding.feature, finding.pops_out, finding.members.sum()) == ("orientation", True, 1)
+    assert finding.difference == pytest.approx(degrees, abs=1)
+
+
+@pytest.mark.parametrize(("usual", "odd"), [(10, 45), (40, 7)])
+def test_a_very_large_or_very_small_target_is_found(usual, odd):
+    image = discs({(0, 1): {"radius": odd}}, pitch=120, radius=usual, count=2)
+    assert displays.found_exactly(image, [(60, 180, 2)])
+
+
+def test_the_fill_of_an_outlined_item_is_its_colour():
+    image = Image.new("RGB", (400, 300), "white")
+    for cell in np.ndindex(4, 3):
+        fill = "pink" if cell == (1, 2) else "lightgreen"
+        ImageDraw.Draw(image).circle(np.multiply(cell, 100) + 50, 25, fill, "black", 2)
+    found = find_popout(np.array(image))
+    assert [(each.feature, each.members.sum()) for each in found.findings if each.pops_out] == [
+        ("colour", 1)
+    ]
+
+
 def test_a_frame_a_clipped_row_and_crowding_do_not_mislead():
     odd = {(1, 1): {"fill": "red"}}
     framed = np.pad(discs(odd), [(30, 30), (30, 30), (0, 0)])
     assert displays.found_exactly(framed, [(120, 120, 2)])
+    assert len(find_popout(framed, remove=[(120, 120)]).items) == 24
     assert displays.found_exactly(discs(odd)[:270], [(90, 90, 2)])
     assert not find_popout(discs()[:270]).pops_out
     assert displays.found_exactly(discs(odd, radius=27), [(90, 90, 2)])

@@ -13,7 +13,7 @@ from salgui.models.fields import Number, Spec
 
 
 def slider_stops(spec: Number) -> list[float]:
-    low, high = spec.slider or (spec.low, spec.high)
+    low, high = spec.span
     if spec.log:
         spread = np.geomspace(low, high, round(40 * math.log10(high / low)) + 1)
         stops = {float(f"{value:.2g}") for value in spread}

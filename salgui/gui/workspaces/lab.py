@@ -59,6 +59,8 @@ class DisplayForm(Form):
         if table:
             self.controls["spacing"].set_automatic(round(table.spacing, 1))
             self.controls["item_size"].set_automatic(round(table.item_size, 1))
+            self.controls["height"].set_automatic(table.shape[0])
+            self.controls["width"].set_automatic(table.shape[1])
             self.controls["shape"].set_automatic(table.item_shape)
 
 
@@ -91,7 +93,9 @@ class ItemForm(Form):
             self.controls[name].set_automatic(getattr(selection.values, name, None))
         self.add.setEnabled(known)
         self.delete.setEnabled(bool(len(selection.chosen)))
-        if not known:
+        if not known and not len(selection.items):
+            text = "No items were found in this image."
+        elif not known:
             text = (
                 f"{len(selection.items):,} items found. Click one and press Delete to leave it out."
             )

@@ -128,7 +128,7 @@ class CutPanel(Panel):
             text = f"Figure by {nodes.feature}: {figure.sum():,} of {every}."
             self.caption.setText(text + remark.get(nodes.kind, ""))
         else:
-            self.caption.setText(f"No figure: none of the {every} is cut off from the rest.")
+            self.caption.setText(f"No figure: nothing is cut off among {every}.")
 
     def read_out(self, x: int, y: int) -> dict[str, str]:
         inside = self.view.figure.at(x, y)

@@ -1,0 +1,5 @@
+"""Scores against fixations, evaluations and sweeps. The modules load on first use."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,4 @@
+from . import evaluation as evaluation
+from . import gaze as gaze
+from . import reports as reports
+from . import sweep as sweep

@@ -1,0 +1,135 @@
+"""An evaluation as words, JSON, CSV and LaTeX."""
+
+from typing import Any
+
+import numpy as np
+
+from salgui.analysis.evaluation import Evaluation
+from salgui.files.datasets import Dataset
+from salgui.files.tables import as_csv
+from salgui.scene.study import GAZE_SCORES, MODELS
+
+_LATEX = {
+    **{each: f"\\{each}" for each in "&%$#_{}"},
+    **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"},
+    **{"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "*": "{*}"},
+    **{"–": "--", "−": "$-$", "\n": " "},
+}
+
+
+def describe(dataset: Dataset) -> str:
+    """What was read, and what was not."""
+    used = [each for each in dataset.entries if len(each.fixations)]
+    parts = [
+        f"{len(used):,} images and {sum(len(each.fixations) for each in used):,} fixations "
+        f"({dataset.layout})."
+    ]
+    if dataset.dropped:
+        parts.append(f"Dropped: {', '.join(f'{n:,} {why}' for why, n in dataset.dropped.items())}.")
+    if dataset.missing:
+        parts.append(f"Missing images: {len(dataset.missing):,}, such as {dataset.missing[0]}.")
+    return " ".join([*parts, *dataset.notes])
+
+
+def title(key: tuple[str, ...]) -> str:
+    return " − ".join(MODELS.get(each, each) for each in key)
+
+
+def figures(mean: float, low: float, high: float) -> tuple[str, str]:
+    """A mean and its interval as text, each empty where it is undefined."""
+    return "" if np.isnan(mean) else f"{mean:.3f}", "" if np.isnan(
+        low
+    ) else f"[{low:.3f}, {high:.3f}]"
+
+
+def _plain(values: np.ndarray) -> Any:
+    return np.where(np.isnan(values), np.array(None), values.round(6)).tolist()
+
+
+def as_dict(result: Evaluation) -> dict[str, Any]:
+    def by_score(values: np.ndarray) -> dict[str, Any]:
+        return dict(zip(GAZE_SCORES, _plain(values), strict=True))
+
+    single = {key[0]: values for key, values in result.summary.items() if len(key) == 1}
+    return {
+        "images": len(result.entries),
+        "fixations": sum(len(each.fixations) for each in result.entries),
+        "scores": {model: by_score(values[:, 0]) for model, values in single.items()},
+        "intervals": {model: by_score(values[:, 1:]) for model, values in single.items()},
+        "differences": {
+            " - ".join(key): by_score(v) for key, v in result.summary.items() if len(key) == 2
+        },
+        "model_against_model": {
+            truth: {
+                m: area for m, area in zip(result.models, _plain(areas), strict=True) if m != truth
+            }
+            for truth, areas in zip(result.models, result.areas[1:], strict=True)
+        },
+        "dropped": dict(result.dataset.dropped),
+        "missing_images": list(result.dataset.missing),
+        "problems": list(result.problems),
+        "notes": list(result.dataset.notes),
+    }
+
+
+def as_text(result: Evaluation) -> str:
+    width = max(len(title(key)) for key in result.summary)
+    lines = [
+        describe(result.dataset),
+        "",
+        " " * width + "".join(f"{name:>18}" for name in GAZE_SCORES),
+    ]
+    for key, values in result.summary.items():
+        means, intervals = zip(*(figures(*each) for each in values), strict=True)
+        for name, cells in ((title(key), means), ("", intervals)):
+            lines += [f"{name:{width}}" + "".join(f"{cell:>18}" for cell in cells)] * any(cells)
+    return "\n".join(
+        [*lines, "", f"Means over {len(result.entries):,} images, with 95% bootstrap intervals."]
+    )
+
+
+def per_image_csv(result: Evaluation) -> str:
+    rows = (
+        [entry.name, model, len(entry.fixations), *scores.tolist()]
+        for entry, by_model in zip(result.entries, result.scores, strict=True)
+        for model, scores in zip(result.models, by_model, strict=True)
+    )
+    return as_csv([["image", "model", "fixations", *GAZE_SCORES], *rows])
+
+
+def summary_csv(result: Evaluation) -> str:
+    header = [
+        "model",
+        "minus",
+        "images",
+        *(f"{s}{end}" for s in GAZE_SCORES for end in ("", "_low", "_high")),
+    ]
+    rows = []
+    for key, values in result.summary.items():
+        scored = np.isfinite(result.scores[:, [result.models.index(each) for each in key], 1]).all(
+            axis=1
+        )
+        rows.append([*(*key, "")[:2], int(scored.sum()), *values.ravel().tolist()])
+    return as_csv([header, *rows])
+
+
+def summary_latex(result: Evaluation) -> str:
+    def row(cells: list[str]) -> str:
+        return " & ".join(cells) + r" \\"
+
+    lines = [
+        f"% Means over {len(result.entries)} images, with 95 percent bootstrap intervals.",
+        rf"\begin{{tabular}}{{l{'c' * len(GAZE_SCORES)}}}",
+        r"\hline",
+        row(["Model", *GAZE_SCORES.values()]),
+    ]
+    for index, (key, values) in enumerate(result.summary.items()):
+        means, intervals = zip(*(figures(*each) for each in values), strict=True)
+        lines += [r"\hline"] * (index in (0, len(result.models)))
+        lines.append(
+            row([title(key).translate(str.maketrans(_LATEX)), *(m and f"${m}$" for m in means)])
+        )
+        lines += [row(["", *(each and rf"{{\tiny ${each}$}}" for each in intervals)])] * any(
+            intervals
+        )
+    return "\n".join([*lines, r"\hline", r"\end{tabular}", ""])

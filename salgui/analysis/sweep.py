@@ -1,0 +1,272 @@
+"""Vary one or two parameters, and score each setting."""
+
+import math
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from salgui.analysis import gaze
+from salgui.analysis.evaluation import bootstrap, mean_of
+from salgui.analysis.metrics import METRICS, Truth
+from salgui.files.tables import as_csv
+from salgui.models.compute import checkpoint
+from salgui.models.fields import Choice, Number, Subset
+from salgui.scene import popout
+from salgui.scene.cache import forgetting
+from salgui.scene.image import table
+from salgui.scene.saliency import model_map
+from salgui.scene.scene import Scene
+from salgui.scene.study import CUT_SCORES, SCORES, SWEPT
+from salgui.scene.verdict import verdict
+from salgui.stimuli.stimulus import Display
+
+MAX_CELLS = 2500
+THUMBNAIL_SIDE = 160
+
+
+@dataclass(frozen=True)
+class Axis:
+    name: str
+    values: tuple[Any, ...]
+
+    @property
+    def group(self) -> str:
+        return SWEPT[self.name][0]
+
+    @property
+    def labels(self) -> list[str]:
+        return [as_label(value) for value in self.values]
+
+
+def as_label(value: Any) -> str:
+    if isinstance(value, tuple):
+        return "+".join(map(str, value))
+    return (
+        f"{value:g}"
+        if isinstance(value, float)
+        else str(value).lower()
+        if isinstance(value, bool)
+        else str(value)
+    )
+
+
+def spread(name: str, low: float | None, high: float | None, steps: int) -> Axis:
+    """Values evenly along a parameter's slider; or, for one that is no number, each option."""
+    spec = SWEPT[name][1]
+    if isinstance(spec, Choice | Subset):
+        return Axis(name, tuple(spec.check(each) for each in spec.options))
+    if not isinstance(spec, Number):
+        return Axis(name, (False, True))
+    ends = [
+        usual if given is None else given
+        for given, usual in zip((low, high), spec.span, strict=True)
+    ]
+    low, high = (spec.check(round(each) if spec.integer else each) for each in ends)
+    if not 1 <= steps <= MAX_CELLS or math.isinf(low + high):
+        raise ValueError(f"a range needs finite ends, and from 1 to {MAX_CELLS:,} steps")
+    values = (np.geomspace if spec.log and min(low, high) > 0 else np.linspace)(low, high, steps)
+    digits = 2 + math.ceil(math.log10(steps * max(abs(values)) / (abs(high - low) or 1) + 1) / 2)
+    rounded = [
+        round(each) if spec.integer else float(f"{each:.{digits}g}") for each in values[1:-1]
+    ]
+    return Axis(name, tuple(dict.fromkeys([low, *rounded, high][:steps])))
+
+
+def axes_of(scene: Scene) -> tuple[Axis, ...]:
+    """The axes that a scene's sweep parameters ask for."""
+    axes = []
+    for which in ("first", "second"):
+        name, *extent = (
+            getattr(scene.sweep, which + end) for end in ("", "_from", "_to", "_steps")
+        )
+        if name in SWEPT:
+            try:
+                axes.append(spread(name, *extent))
+            except ValueError as error:
+                raise ValueError(f"{SWEPT[name][1].label} {error}") from None
+    return tuple(axes)
+
+
+def scene_at(scene: Scene, axes: tuple[Axis, ...], cell: tuple[int, ...]) -> Scene:
+    for axis, index in zip(axes, cell, strict=True):
+        scene = scene.edited(axis.group, **{axis.name: axis.values[index]})
+    return scene
+
+
+def usual_score(scene: Scene, axes: tuple[Axis, ...]) -> str:
+    groups = {axis.group for axis in axes}
+    if groups & {"asymmetry", "finish"}:
+        return "auc" if scene.data or scene.evaluation.clicks else "peak"
+    return "overlap" if "display" in groups or isinstance(scene.stimulus, Display) else "separation"
+
+
+def _overlap(scene: Scene) -> float:
+    """The intersection over union of the cut's figure and the true one, counted in nodes."""
+    if not isinstance(scene.stimulus, Display):
+        raise ValueError(
+            "overlap needs a true figure, which only generated displays and bar samples have"
+        )
+    solution, items = popout.solution(scene), table(scene.stimulus).items
+    nodes, targets = solution.setting.nodes, items[items["figure"]]
+    if nodes.ids is None:
+        raise ValueError("overlap is counted in items: choose the item graph or the bar lattice")
+    true, found = np.isin(nodes.ids, targets["id"]), solution.cut.figure
+    return float((true & found).sum() / (true | found).sum()) if (true | found).any() else 1.0
+
+
+def _measure(scene: Scene, score: str, truth: Truth | None) -> float:
+    if score == "overlap":
+        return _overlap(scene)
+    if score == "separation":
+        return popout.solution(scene).cut.separation
+    if score == "margin":
+        return next((each.margin for each in verdict(scene).findings), np.nan)
+    result = model_map(scene, scene.sweep.model)
+    return METRICS[score](result.values, truth) if truth else result.peak
+
+
+def picture(scene: Scene, score: str) -> np.ndarray:
+    """What the score is about: the model's map, or the eigenvector about its threshold."""
+    if score not in CUT_SCORES:
+        return model_map(scene, scene.sweep.model).values
+    solution, values = popout.picture(scene)
+    values = values - np.float32(solution.cut.threshold)
+    return values / (abs(values).max() or 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """`scores` has one axis per parameter. On a data set it is the mean over the choosing half,
+    and `held_out` that of the other half, with its interval along a last axis.
+    """
+
+    axes: tuple[Axis, ...]
+    score: str
+    scores: np.ndarray
+    held_out: np.ndarray | None
+    thumbnails: dict[tuple[int, ...], np.ndarray]
+    problems: tuple[str, ...]
+    done: int
+    total: int
+
+    @property
+    def best(self) -> tuple[int, ...] | None:
+        if np.isnan(self.scores).all():
+            return None
+        place = np.nanargmax(-self.scores if self.score == "kl" else self.scores)
+        return tuple(map(int, np.unravel_index(place, self.scores.shape)))
+
+    def describe(self) -> str:
+        if (best := self.best) is None:
+            return "No setting has a score."
+        setting = ", ".join(f"{a.name} {a.labels[i]}" for a, i in zip(self.axes, best, strict=True))
+        text = f"Best: {setting}, with {SCORES[self.score]} {self.scores[best]:.3f}"
+        if self.held_out is None:
+            return f"{text}."
+        mean, low, high = self.held_out[best]
+        interval = "" if np.isnan(low) else f" [{low:.3f}, {high:.3f}]"
+        return f"{text} on the choosing half and {mean:.3f}{interval} on the other."
+
+    def as_csv(self) -> str:
+        halves = [] if self.held_out is None else ["_held_out", "_held_out_low", "_held_out_high"]
+        rows: list[list[object]] = [
+            [*(a.name for a in self.axes), *(self.score + end for end in ["", *halves]), "best"]
+        ]
+        for cell in np.ndindex(self.scores.shape):
+            values = [a.values[i] for a, i in zip(self.axes, cell, strict=True)]
+            held = [] if self.held_out is None else self.held_out[cell].tolist()
+            setting = [each if type(each) in (int, float) else as_label(each) for each in values]
+            rows.append([*setting, float(self.scores[cell]), *held, as_label(cell == self.best)])
+        return as_csv(rows)
+
+
+def _check(scene: Scene, axes: tuple[Axis, ...], score: str) -> None:
+    if len({axis.name for axis in axes}) != len(axes) or not 1 <= len(axes) <= 2:
+        raise ValueError("vary one parameter, or two different ones")
+    if (cells := math.prod(len(axis.values) for axis in axes)) > MAX_CELLS:
+        raise ValueError(f"the sweep has {cells:,} cells, and the limit is {MAX_CELLS:,}")
+    for axis in axes:
+        if axis.group == "display" and (scene.sweep.whole_set or score in METRICS):
+            raise ValueError(f"{axis.name} makes new displays, which have no fixations")
+        moves = {"popout": score in CUT_SCORES, "finish": score not in CUT_SCORES, "display": True}
+        uses_blocks = (
+            scene.graph.graph == "blocks"
+            if score in CUT_SCORES
+            else scene.sweep.model == "asymmetry"
+        )
+        if not moves.get(axis.group, uses_blocks):
+            raise ValueError(f"{axis.name} has no effect on this model's {score}: choose another")
+
+
+def sweep(
+    scene: Scene, axes: tuple[Axis, ...], report_every: float = np.inf, thumbnails: bool = False
+) -> Iterator[Sweep]:
+    """Yield the sweep every so many seconds, and when it is complete."""
+    score, whole = scene.sweep.score or usual_score(scene, axes), scene.sweep.whole_set
+    _check(scene, axes, score)
+    shape = tuple(len(axis.values) for axis in axes)
+    cells, entries = list(np.ndindex(shape)), gaze.scorable(scene) if whole else []
+    truth = gaze.shown_truth(scene) if score in METRICS and not whole else None
+    if whole and (len(entries) < 2 or score == "overlap"):
+        raise ValueError(
+            "a sweep on a data set needs one with two images or more, and a score other than "
+            "overlap"
+        )
+    if score in METRICS and not (whole or truth):
+        raise ValueError(
+            f"{score} needs fixations on this stimulus: open a data set, or click some"
+        )
+    pictures, problems = {}, []
+    scores = np.full((max(len(entries), 1), *shape), np.nan)
+    # Seeded, so that the halves are the same in every sweep of a data set.
+    choosing = np.random.default_rng(0).permutation(len(scores)) % 2 == 0
+
+    def measured(shown: Scene, cell: tuple[int, ...], known: Truth | None) -> float:
+        checkpoint()
+        try:
+            return _measure(scene_at(shown, axes, cell), score, known if score in METRICS else None)
+        except ValueError as error:
+            problems.append(str(error))
+            return np.nan
+
+    def steps() -> Iterator[None]:
+        for cell in cells if thumbnails or not whole else ():
+            if not whole:
+                scores[(0, *cell)] = measured(scene, cell, truth)
+            if thumbnails and (whole or np.isfinite(scores[(0, *cell)])):
+                checkpoint()
+                pictures[cell] = gaze.thumbnail(
+                    picture(scene_at(scene, axes, cell), score), THUMBNAIL_SIDE
+                )
+            yield None
+        rows = gaze.over_images(
+            scene, entries, lambda shown, _, known: [measured(shown, c, known) for c in cells]
+        )
+        for index, row in enumerate(rows):
+            if isinstance(row, str):
+                problems.append(row)
+            else:
+                scores[index] = np.reshape(row, shape)
+            yield None
+
+    total = len(entries) + len(cells) * (thumbnails or not whole)
+
+    def so_far(done: int) -> Sweep:
+        held_out = bootstrap(scores[~choosing]) if whole else None
+        trouble = tuple(dict.fromkeys(problems))
+        return Sweep(
+            axes, score, mean_of(scores[choosing]), held_out, dict(pictures), trouble, done, total
+        )
+
+    reported = time.perf_counter()
+    with forgetting():
+        for done, _ in enumerate(steps(), 1):
+            if time.perf_counter() - reported > report_every and done < total:
+                yield so_far(done)
+                reported = time.perf_counter()
+    if np.isnan(scores).all() and problems:
+        raise ValueError(problems[0])
+    yield so_far(total)

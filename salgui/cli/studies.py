@@ -1,0 +1,206 @@
+"""salgui evaluate and salgui sweep."""
+
+from __future__ import annotations
+
+import json
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from salgui.cli.flags import Command, Parser, add_parameter_flags, check_outputs, read_parameters
+from salgui.scene.parameters import GROUPS
+from salgui.scene.study import MODELS, SCORES, SWEPT, SWEPT_GROUPS, DataSource, SweepParameters
+
+if TYPE_CHECKING:
+    from salgui.analysis.sweep import Axis
+
+EVALUATING = {name: GROUPS[name] for name in ("evaluation", "importing", "asymmetry", "finish")}
+SWEEPING = {**EVALUATING, "graph": GROUPS["graph"], **SWEPT_GROUPS}
+OUTPUTS = {"output": (".csv", ".tex"), "per_image": (".csv",)}
+
+
+def _add_table_flag(parser: Parser) -> None:
+    parser.add_argument(
+        "--table", type=Path, help="The fixation table, unless the folder holds just one."
+    )
+
+
+def data_source(path: Path, table: Path | None = None) -> DataSource:
+    path.stat()
+    if path.is_dir():
+        return DataSource(path, table)
+    if table:
+        raise ValueError(f"{path}: with --table, give the folder of images")
+    return DataSource(path.parent, path)
+
+
+def _last(results: Iterator[Any]) -> Any:
+    for result in results:
+        if result.done < result.total:
+            print(f"{result.done}/{result.total}", file=sys.stderr)
+    for problem in result.problems:
+        print("salgui: skipped", problem, file=sys.stderr)
+    return result
+
+
+def _inputs(scene: Any) -> list[Path]:
+    from salgui.files.datasets import table_of
+
+    return list(filter(None, [scene.data and table_of(scene.data)]))
+
+
+def _add_evaluate_flags(parser: Parser) -> None:
+    parser.usage = "salgui evaluate DATASET [--models NAMES] [--json] [options]"
+    parser.add_argument(
+        "dataset", type=Path, metavar="DATASET", help="A folder, or a table beside its images."
+    )
+    parser.add_argument(
+        "--models",
+        dest="named",
+        default=",".join(MODELS),
+        metavar="NAMES",
+        help=f"With commas between them, any of {', '.join(MODELS)} and folders of maps. "
+        "Default: those three.",
+    )
+    _add_table_flag(parser)
+    parser.add_argument("--json", action="store_true", help="Prints the result as JSON.")
+    parser.add_argument(
+        "-o", "--output", type=Path, metavar="OUT", help="Writes the summary: .csv or .tex."
+    )
+    parser.add_argument("--per-image", type=Path, metavar="CSV", help="Writes each image's scores.")
+    add_parameter_flags(parser, EVALUATING, ("models", "clicks"))
+
+
+def _evaluate(options: Namespace) -> int:
+    groups, names = (
+        read_parameters(options, EVALUATING),
+        [each.strip() for each in options.named.split(",")],
+    )
+    folders = [Path(name) for name in names if name and name.lower() not in MODELS]
+    if unknown := [each for each in folders if not each.is_dir()]:
+        raise ValueError(
+            f"--models: {unknown[0]} is not among {', '.join(MODELS)}, and is no folder"
+        )
+    groups["evaluation"] = groups["evaluation"].edited(models=MODELS.keys() & map(str.lower, names))
+
+    from salgui.analysis import reports
+    from salgui.analysis.evaluation import evaluate
+    from salgui.files.tables import write_text
+    from salgui.scene.scene import Scene
+    from salgui.stimuli.stimulus import Display
+
+    data = data_source(options.dataset, options.table)
+    scene = Scene(
+        Display("uniform"), data=data, map_folders=tuple(map(DataSource, folders)), **groups
+    )
+    for flag, suffixes in OUTPUTS.items():
+        check_outputs(filter(None, [getattr(options, flag)]), suffixes, _inputs(scene))
+    result = _last(evaluate(scene, report_every=2))
+    if not result.entries:
+        raise ValueError(f"{options.dataset}: no image could be read")
+    print(json.dumps(reports.as_dict(result)) if options.json else reports.as_text(result))
+    if options.output:
+        latex = options.output.suffix.lower() == ".tex"
+        write_text(
+            options.output, reports.summary_latex(result) if latex else reports.summary_csv(result)
+        )
+    if options.per_image:
+        write_text(options.per_image, reports.per_image_csv(result))
+    return 0
+
+
+def _add_sweep_flags(parser: Parser) -> None:
+    parser.usage = (
+        "salgui sweep [SOURCE] --vary NAME=VALUES [--vary NAME=VALUES] [-o CSV] [options]"
+    )
+    parser.add_argument(
+        "source",
+        nargs="?",
+        type=Path,
+        metavar="SOURCE",
+        help="An image or a data set. Without one, a generated display.",
+    )
+    parser.add_argument("--sample", metavar="NAME", help="A built-in stimulus in place of SOURCE.")
+    parser.add_argument(
+        "--vary",
+        action="append",
+        required=True,
+        metavar="NAME=VALUES",
+        help="A list as in blur=0,8,24 or scales=1+2,2+4; a range as in delta=0.01:1:5; or a "
+        "NAME alone.",
+    )
+    parser.add_argument(
+        "--score", type=str.lower, choices=SCORES, help="By default one that suits."
+    )
+    parser.add_argument(
+        "--model", type=str.lower, choices=["asymmetry", "itti"], default="asymmetry"
+    )
+    _add_table_flag(parser)
+    parser.add_argument(
+        "-o", "--output", type=Path, metavar="CSV", help="By default it is printed."
+    )
+    add_parameter_flags(parser, SWEEPING, ("models",))
+
+
+def _axis(text: str) -> Axis:
+    from salgui.analysis.sweep import Axis, spread
+
+    name, _, values = text.partition("=")
+    name = name.strip().lower().replace("-", "_")
+    try:
+        if name not in SWEPT:
+            raise ValueError(f"must name one of {', '.join(SWEPT)}")
+        spec = SWEPT[name][1]
+        if values.count(":") == 2:
+            low, high, steps = values.split(":")
+            return spread(name, spec.parse(low), spec.parse(high), int(steps))
+        if values:
+            return Axis(
+                name, tuple(spec.parse(each.replace("+", " ")) for each in values.split(","))
+            )
+        return spread(name, None, None, SweepParameters.first_steps)
+    except ValueError as error:
+        raise ValueError(f"--vary {text}: {error}") from None
+
+
+def _sweep(options: Namespace) -> int:
+    groups, axes = read_parameters(options, SWEEPING), tuple(map(_axis, options.vary))
+    if options.source and options.sample:
+        raise ValueError("give SOURCE or --sample, not both")
+
+    from salgui.analysis.sweep import sweep
+    from salgui.files.datasets import IMAGE_SUFFIXES
+    from salgui.files.images import read_picture
+    from salgui.files.samples import load_sample
+    from salgui.files.tables import write_text
+    from salgui.scene.scene import Scene
+    from salgui.stimuli.stimulus import Display, Stimulus
+
+    data, source = None, options.source
+    stimulus: Stimulus = Display(groups.pop("display"))
+    if source and source.suffix.lower() in IMAGE_SUFFIXES:
+        stimulus = read_picture(source)
+    elif source:
+        data = data_source(source, options.table)
+    elif options.sample:
+        stimulus = load_sample(options.sample)
+    plan = SweepParameters(score=options.score, model=options.model, whole_set=bool(data))
+    scene = Scene(stimulus, data=data, sweep=plan, **groups)
+    if not scene.generated and (made := [axis.name for axis in axes if axis.group == "display"]):
+        raise ValueError(f"--vary {made[0]} needs a generated display: leave out the image")
+    check_outputs(filter(None, [options.output]), [".csv"], _inputs(scene))
+    result = _last(sweep(scene, axes, report_every=2))
+    print(result.describe(), file=sys.stdout if options.output else sys.stderr)
+    if options.output:
+        write_text(options.output, result.as_csv())
+    else:
+        print(result.as_csv(), end="")
+    return 0
+
+
+EVALUATE = Command(
+    "Scores saliency models against human fixations.", _add_evaluate_flags, _evaluate
+)
+SWEEP = Command("Varies one or two parameters against a score.", _add_sweep_flags, _sweep)
