@@ -3,7 +3,6 @@
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import combinations
 
 import numpy as np
@@ -69,20 +68,17 @@ class Evaluation:
     problems: tuple[str, ...]
     done: int
     total: int
+    summary: dict[tuple[str, ...], np.ndarray]
 
-    @cached_property
-    def summary(self) -> dict[tuple[str, ...], np.ndarray]:
-        """[metric, (mean, low, high)] for each model, and for each pair's paired difference."""
-        pairs = list(combinations(range(len(self.models)), 2))
-        differences = [self.scores[:, [a]] - self.scores[:, [b]] for a, b in pairs]
-        keys = [(each,) for each in self.models] + [
-            (self.models[a], self.models[b]) for a, b in pairs
-        ]
-        if not self.entries:
-            return {}
-        return dict(
-            zip(keys, bootstrap(np.concatenate([self.scores, *differences], axis=1)), strict=True)
-        )
+
+def summarise(models: tuple[str, ...], scores: np.ndarray) -> dict[tuple[str, ...], np.ndarray]:
+    """[metric, (mean, low, high)] for each model, and for each pair's paired difference."""
+    if not len(scores):
+        return {}
+    pairs = list(combinations(range(len(models)), 2))
+    differences = [scores[:, [a]] - scores[:, [b]] for a, b in pairs]
+    keys = [(each,) for each in models] + [(models[a], models[b]) for a, b in pairs]
+    return dict(zip(keys, bootstrap(np.concatenate([scores, *differences], axis=1)), strict=True))
 
 
 def evaluate(scene: Scene, report_every: float = np.inf) -> Iterator[Evaluation]:
@@ -130,6 +126,7 @@ def evaluate(scene: Scene, report_every: float = np.inf) -> Iterator[Evaluation]
             trouble,
             done,
             len(entries),
+            summarise((*models,), scores),
         )
 
     reported = time.perf_counter()

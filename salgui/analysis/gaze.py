@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
@@ -38,6 +39,26 @@ def dataset(scene: Scene) -> Dataset:
     return Dataset(
         "clicks", (entry,), {"outside the image": int((~inside).sum())} if not inside.all() else {}
     )
+
+
+def status(scene: Scene) -> str:
+    """What the data is, or what is wrong with it."""
+    if not scene.data:
+        return "No data set is open."
+    try:
+        return dataset(scene).describe()
+    except (ValueError, OSError) as error:
+        return explain(error)
+
+
+def with_data(scene: Scene, source: DataSource) -> Scene:
+    """Open a data set on its first image. A table that needs settings opens too, to get them."""
+    scene = replace(scene, data=source).edited("evaluation", clicks=())
+    settings(scene)
+    with suppress(ValueError, OSError):
+        for entry in dataset(scene).entries[:1]:
+            return scene.showing(read_picture(entry.path))
+    return scene
 
 
 def scorable(scene: Scene) -> list[Entry]:

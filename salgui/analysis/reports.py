@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 
 from salgui.analysis.evaluation import Evaluation
-from salgui.files.datasets import Dataset
 from salgui.files.tables import as_csv
 from salgui.scene.study import GAZE_SCORES, MODELS
 
@@ -15,20 +14,6 @@ _LATEX = {
     **{"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "*": "{*}"},
     **{"–": "--", "−": "$-$", "\n": " "},
 }
-
-
-def describe(dataset: Dataset) -> str:
-    """What was read, and what was not."""
-    used = [each for each in dataset.entries if len(each.fixations)]
-    parts = [
-        f"{len(used):,} images and {sum(len(each.fixations) for each in used):,} fixations "
-        f"({dataset.layout})."
-    ]
-    if dataset.dropped:
-        parts.append(f"Dropped: {', '.join(f'{n:,} {why}' for why, n in dataset.dropped.items())}.")
-    if dataset.missing:
-        parts.append(f"Missing images: {len(dataset.missing):,}, such as {dataset.missing[0]}.")
-    return " ".join([*parts, *dataset.notes])
 
 
 def title(key: tuple[str, ...]) -> str:
@@ -75,7 +60,7 @@ def as_dict(result: Evaluation) -> dict[str, Any]:
 def as_text(result: Evaluation) -> str:
     width = max(len(title(key)) for key in result.summary)
     lines = [
-        describe(result.dataset),
+        result.dataset.describe(),
         "",
         " " * width + "".join(f"{name:>18}" for name in GAZE_SCORES),
     ]

@@ -96,10 +96,12 @@ def scene_at(scene: Scene, axes: tuple[Axis, ...], cell: tuple[int, ...]) -> Sce
     return scene
 
 
-def usual_score(scene: Scene, axes: tuple[Axis, ...]) -> str:
-    groups = {axis.group for axis in axes}
+def usual_score(scene: Scene, names: list[str]) -> str:
+    groups = {SWEPT[name][0] for name in names}
     if groups & {"asymmetry", "finish"}:
-        return "auc" if scene.data or scene.evaluation.clicks else "peak"
+        return (
+            "auc" if (scene.data or scene.evaluation.clicks) and "display" not in groups else "peak"
+        )
     return "overlap" if "display" in groups or isinstance(scene.stimulus, Display) else "separation"
 
 
@@ -205,7 +207,10 @@ def sweep(
     scene: Scene, axes: tuple[Axis, ...], report_every: float = np.inf, thumbnails: bool = False
 ) -> Iterator[Sweep]:
     """Yield the sweep every so many seconds, and when it is complete."""
-    score, whole = scene.sweep.score or usual_score(scene, axes), scene.sweep.whole_set
+    score, whole = (
+        scene.sweep.score or usual_score(scene, [axis.name for axis in axes]),
+        scene.sweep.whole_set,
+    )
     _check(scene, axes, score)
     shape = tuple(len(axis.values) for axis in axes)
     cells, entries = list(np.ndindex(shape)), gaze.scorable(scene) if whole else []

@@ -9,15 +9,19 @@ from typing import TYPE_CHECKING
 
 from salgui.cli.flags import Command, Parser, add_parameter_flags, check_outputs, read_parameters
 from salgui.scene.parameters import GROUPS
+from salgui.scene.study import DataSource
 
 if TYPE_CHECKING:
     from salgui.scene.scene import Scene
 
-WORKSPACES = ("asymmetry", "popout", "feasibility", "lab")
+WORKSPACES = ("asymmetry", "popout", "feasibility", "lab", "itti", "evaluate", "sweep")
 
 
 def _add_scene_flags(parser: Parser) -> None:
-    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="An image.")
+    parser.add_argument(
+        "file", nargs="?", type=Path, metavar="FILE", help="An image, or a data set's folder."
+    )
+    parser.add_argument("--table", type=Path, help="The fixation table for a folder of images.")
     parser.add_argument("--sample", metavar="NAME", help="A built-in stimulus in place of FILE.")
     parser.add_argument("--workspace", type=str.lower, choices=WORKSPACES)
 
@@ -34,10 +38,14 @@ def _scene(options: Namespace) -> Scene:
     from salgui.files.samples import FIRST_SAMPLE, load_sample
     from salgui.scene.scene import Scene
 
-    stimulus = (
-        read_picture(options.file) if options.file else load_sample(options.sample or FIRST_SAMPLE)
-    )
-    return Scene(stimulus, **groups)
+    if options.file and options.file.is_dir():
+        from salgui.analysis.gaze import with_data
+
+        scene = Scene(load_sample(FIRST_SAMPLE), **groups)
+        options.workspace = options.workspace or "evaluate"
+        return with_data(scene, DataSource(options.file, options.table))
+    sample = options.sample or FIRST_SAMPLE
+    return Scene(read_picture(options.file) if options.file else load_sample(sample), **groups)
 
 
 def _add_open_flags(parser: Parser) -> None:

@@ -42,6 +42,18 @@ class Dataset:
     unreadable: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
 
+    def describe(self) -> str:
+        """What was read, and what was not."""
+        counts = [len(each.fixations) for each in self.entries if len(each.fixations)]
+        parts = [f"Images: {len(counts):,}. Fixations: {sum(counts):,} ({self.layout})."]
+        if self.dropped:
+            parts.append(
+                f"Dropped: {', '.join(f'{n:,} {why}' for why, n in self.dropped.items())}."
+            )
+        if self.missing:
+            parts.append(f"Missing images: {len(self.missing):,}, such as {self.missing[0]}.")
+        return " ".join([*parts, *self.notes])
+
 
 def _plain(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()

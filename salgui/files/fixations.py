@@ -44,7 +44,7 @@ DIALECTS = [
         units=None,
     ),
 ]
-_IMAGE = "(image|img|stim(ulus|uli)?|picture|pic|file|media|presentedmedia|presentedstimulus)(file)?(name|path|id)?"
+_IMAGE = "(presented)?(image|img|stim(ulus|uli)?|pic(ture)?|file|media)(file)?(name|path|id)?"
 _FALSE = {"0", "0.0", "0,0", "false", "no", "n", "f", "falsch", "faux", "invalid"}
 
 

@@ -1,16 +1,23 @@
-"""Export the current display, or a seeded set of its kind."""
+"""Export displays, scores and sweeps."""
 
+from collections.abc import Callable
 from functools import partial
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QFileDialog, QInputDialog, QWidget
+from PySide6.QtWidgets import QInputDialog, QWidget
 
+from salgui.files.tables import write_text
+from salgui.gui.dialogs import ask_folder, ask_to_save
+from salgui.gui.job import Job
 from salgui.gui.state import State
 from salgui.gui.worker import Failure, Lane, Task
 from salgui.stimuli.recipes import MAX_DISPLAYS
 from salgui.stimuli.stimulus import Display
+
+_BUSY = "The last export is still being written."
 
 
 class Exporter(QObject):
@@ -26,7 +33,7 @@ class Exporter(QObject):
     def ask(self) -> None:
         display = self._state.scene.stimulus
         if self.lane.busy:
-            self.reported.emit("The last export is still being written.", True)
+            self.reported.emit(_BUSY, True)
         elif not isinstance(display, Display):
             self.reported.emit("Only displays made here can be exported: generate one first.", True)
         elif isinstance(display.source, str):
@@ -44,11 +51,59 @@ class Exporter(QObject):
             dialog.open()
 
     def _ask_where(self, display: Display, number: int) -> None:
-        dialog = QFileDialog(self._window, "Choose where to make a folder for the displays")
-        dialog.setFileMode(QFileDialog.FileMode.Directory)
-        dialog.fileSelected.connect(lambda name: self._export(display, number, Path(name)))
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.open()
+        title = "Choose where to make a folder for the displays"
+        ask_folder(self._window, title, partial(self._export, display, number))
+
+    def ask_scores(self, job: Job) -> None:
+        kinds = {
+            "Summary as CSV": "csv",
+            "Summary as LaTeX": "tex",
+            "Each image's scores as CSV": "csv",
+        }
+
+        def text(result: Any, kind: str, path: Path) -> str:
+            from salgui.analysis import reports
+
+            if path.suffix.lower() == ".tex":
+                return reports.summary_latex(result)
+            return (
+                reports.summary_csv(result) if "Summary" in kind else reports.per_image_csv(result)
+            )
+
+        self._ask_to_write(job, "Evaluate", kinds, text)
+
+    def ask_sweep(self, job: Job) -> None:
+        self._ask_to_write(
+            job, "Sweep", {"Scores as CSV": "csv"}, lambda result, *_: result.as_csv()
+        )
+
+    def _ask_to_write(
+        self, job: Job, workspace: str, kinds: dict[str, str], text: Callable[[Any, str, Path], str]
+    ) -> None:
+        result = job.result
+        if (
+            not job.complete_for(self._state.scene)
+            or isinstance(result, Failure)
+            or not result.total
+        ):
+            self.reported.emit(
+                f"There is nothing to export until the {workspace} workspace has its results.", True
+            )
+        elif self.lane.busy:
+            self.reported.emit(_BUSY, True)
+        else:
+
+            def write(path: Path, kind: str) -> Path:
+                write_text(path, text(result, kind, path))
+                return path
+
+            ask_to_save(
+                self._window, "Export", kinds, lambda *chosen: self._start(partial(write, *chosen))
+            )
+
+    def _start(self, work: Callable[[], Path]) -> None:
+        self.lane.submit([Task(work, self._done)])
+        self.started.emit()
 
     def _export(self, display: Display, number: int, parent: Path) -> None:
         def work() -> Path:
@@ -60,11 +115,10 @@ class Exporter(QObject):
             )
             return folder
 
-        self.lane.submit([Task(work, self._done)])
-        self.started.emit()
+        self._start(work)
 
     def _done(self, result: Path | Failure) -> None:
         if isinstance(result, Failure):
             self.reported.emit(f"Could not export: {result.message}", True)
         else:
-            self.reported.emit(f"Wrote the images, masks and tables to {result}", False)
+            self.reported.emit(f"Wrote {result}", False)

@@ -51,12 +51,25 @@ def build_menus(window: Window) -> dict[str, QAction]:
     file.addMenu(opener.recent_menu)
     actions["paste"] = _add(file, "&Paste Image", opener.paste, Key.Paste)
     file.addSeparator()
+    actions["open_data"] = _add(file, "Open &Data Set…", opener.ask_data, "Ctrl+Shift+O")
+    actions["open_table"] = _add(file, "Open Fixation &Table…", opener.ask_table)
+    actions["add_maps"] = _add(file, "Add Folder of &Maps…", opener.ask_maps)
+    file.addSeparator()
+    exporter, jobs = window.exporter, window.jobs
+    actions["export_scores"] = _add(
+        file, "Export &Scores…", partial(exporter.ask_scores, jobs["evaluation"])
+    )
+    actions["export_sweep"] = _add(
+        file, "Export S&weep…", partial(exporter.ask_sweep, jobs["sweep"])
+    )
     actions["export"] = _add(file, "&Export Displays…", window.exporter.ask, "Ctrl+E")
     file.addSeparator()
     actions["quit"] = _add(file, "&Quit", window.close, Key.Quit)
     edit = bar.addMenu("&Edit")
     actions["undo"] = _add(edit, "&Undo", window.state.undo, Key.Undo)
     actions["redo"] = _add(edit, "&Redo", window.state.redo, Key.Redo, "Ctrl+Shift+Z")
+    edit.addSeparator()
+    actions["pin"] = _add(edit, "&Pin This Scene", window.pin, "Ctrl+Shift+P")
     bar.addMenu(opener.samples_menu)
 
     view = bar.addMenu("&View")

@@ -1,17 +1,23 @@
 """Every way in for a stimulus: the file dialog, recent files, drops, the clipboard and samples."""
 
+import time
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QMimeData, QObject, QSettings, Qt, Signal
 from PySide6.QtGui import QDropEvent, QImage
-from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QWidget
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from salgui.files.images import pixels_of, read_picture, suffixes
 from salgui.files.samples import PHOTOGRAPHS, SEARCH_DISPLAYS, load_sample
+from salgui.files.tables import SUFFIXES as TABLE_SUFFIXES
+from salgui.gui.dialogs import ask_file, ask_folder
 from salgui.gui.state import State
 from salgui.gui.worker import Failure, Lane, Task
+from salgui.scene.scene import Scene
+from salgui.scene.study import DataSource, ImportParameters
 from salgui.stimuli.bars import BARS
 from salgui.stimuli.recipes import DISPLAYS
 from salgui.stimuli.stimulus import Picture, Stimulus
@@ -23,12 +29,14 @@ class Opener(QObject):
     """Reads off the GUI thread. Until that has succeeded, the current stimulus stays."""
 
     started = Signal()
+    data_opened = Signal()
     reported = Signal(str)  # why the last attempt failed, or "" after a success
 
     def __init__(self, state: State, settings: QSettings | None, window: QWidget) -> None:
         super().__init__(window)
         self._state, self._settings, self._window = state, settings, window
         self.lane = Lane(self)
+        self._folder = state.scene.data.folder if state.scene.data else None
         self.samples_menu = QMenu("&Samples", window)
         for name, (title, _) in PHOTOGRAPHS.items():
             self.samples_menu.addAction(title, partial(self.open_sample, name))
@@ -59,7 +67,16 @@ class Opener(QObject):
             self.remember(path)
 
     def open_path(self, path: Path) -> None:
-        self._load(partial(read_picture, path), path)
+        if path.is_dir():
+            self.open_data(path)
+        elif path.suffix.lower() in TABLE_SUFFIXES:
+            self.open_data(path.parent, path)
+        else:
+            self._load(partial(read_picture, path), path)
+
+    def browse(self, path: Path) -> None:
+        """Show one of the data set's images, which is no recent file."""
+        self._load(partial(read_picture, path))
 
     def open_sample(self, name: str) -> None:
         self._load(partial(load_sample, name))
@@ -67,14 +84,50 @@ class Opener(QObject):
     def ask(self) -> None:
         folder = next((str(Path(each).parent) for each in self._recent()), "")
         patterns = " ".join(f"*.{each} *.{each.upper()}" for each in suffixes())
-        dialog = QFileDialog(
-            self._window, "Open an image", folder, f"Images ({patterns});;All files (*)"
+        ask_file(self._window, "Open an image", folder, f"Images ({patterns})", self.open_path)
+
+    def open_data(self, folder: Path, table: Path | None = None) -> None:
+        def read() -> Scene:
+            from salgui.analysis.gaze import with_data
+
+            return with_data(fresh, DataSource(folder, table, time.time()))
+
+        def done(result: Scene | Failure) -> None:
+            if isinstance(result, Failure):
+                self.reported.emit(f"Could not open {result.message}")
+                return
+            self.reported.emit("")
+            scene = self._state.scene.showing(result.stimulus)
+            self._state.set(replace(scene, data=result.data, importing=result.importing))
+            self.data_opened.emit()
+            self.remember(folder)
+
+        self._folder, fresh = folder, replace(self._state.scene, importing=ImportParameters())
+        self.lane.submit([Task(read, done)])
+        self.started.emit()
+
+    def ask_data(self) -> None:
+        ask_folder(self._window, "Open a data set, or a folder of images", self.open_data)
+
+    def ask_table(self) -> None:
+        """The images are in the folder that was opened last, or else beside the table."""
+        kinds = f"Tables ({' '.join(f'*{each}' for each in TABLE_SUFFIXES)})"
+        title, start = "Open a fixation table", str(self._folder or "")
+        ask_file(
+            self._window,
+            title,
+            start,
+            kinds,
+            lambda path: self.open_data(self._folder or path.parent, path),
         )
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
-        dialog.fileSelected.connect(lambda name: self.open_path(Path(name)))
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.open()
+
+    def ask_maps(self) -> None:
+        def add(folder: Path) -> None:
+            others = [each for each in self._state.scene.map_folders if each.folder != folder]
+            added = DataSource(folder, stamp=time.time())
+            self._state.set(replace(self._state.scene, map_folders=(*others, added)))
+
+        ask_folder(self._window, "Add a folder of saliency maps", add)
 
     def take_drops_on(self, widget: QWidget) -> None:
         widget.setAcceptDrops(True)

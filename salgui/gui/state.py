@@ -79,7 +79,11 @@ class State(QObject):
             del self.past[0]
 
     def _bytes_in_past(self) -> int:
-        pictures = (getattr(each.stimulus, "pixels", None) for each in self.past)
+        pictures = (
+            getattr(each.stimulus, "pixels", None)
+            for scene in self.past
+            for each in (scene, scene.pinned or scene)
+        )
         return footprint({id(pixels): pixels for pixels in pictures})
 
     def _show(self, scene: Scene) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from salgui.gui.job import Job
 from salgui.gui.state import State
 from salgui.gui.widgets.panel import Panel
 from salgui.gui.worker import Lane
@@ -15,10 +16,13 @@ class Updater(QObject):
     started = Signal()
     timed = Signal(float)
 
-    def __init__(self, state: State, visible: Callable[[], list[Panel]], parent: QObject) -> None:
+    def __init__(
+        self, state: State, visible: Callable[[], list[Panel]], jobs: list[Job], parent: QObject
+    ) -> None:
         super().__init__(parent)
         self._state, self._visible = state, visible
-        self._main, self._following = self.lanes = Lane(self), Lane(self)
+        self._main, self._following, self._jobs = Lane(self), Lane(self), jobs
+        self.lanes = (self._main, self._following, *(job.lane for job in jobs))
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self.update)
         # The slower results wait a moment, so as not to hold up the painting of the main ones.
@@ -49,13 +53,18 @@ class Updater(QObject):
             self._later.start()
 
     def _follow(self) -> None:
+        wanted = {panel.job for panel in self._visible()}
+        for job in self._jobs:
+            job.follow(self._state.scene, job in wanted)
         if tasks := [task for panel in self._visible() for task in panel.tasks(follows=True)]:
             self._following.submit(tasks)
 
     def stop(self) -> None:
         self._soon.stop()
         self._later.stop()
-        for lane in self.lanes:
-            lane.stop()
+        self._main.stop()
+        self._following.stop()
+        for job in self._jobs:
+            job.stop()
         for panel in self._visible():
             panel.mark_stopped()

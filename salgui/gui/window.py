@@ -12,7 +12,7 @@ from salgui.gui.opening import Opener
 from salgui.gui.state import State
 from salgui.gui.status import Notice, StatusBar
 from salgui.gui.updater import Updater
-from salgui.gui.workspaces import WORKSPACES, make_panels
+from salgui.gui.workspaces import WORKSPACES, make_jobs, make_panels
 from salgui.scene.scene import Scene
 
 HINT = "Drop or paste an image to open it. Scroll to zoom, drag to pan, double-click to fit."
@@ -30,8 +30,9 @@ class Window(QMainWindow):
         self._first_workspace = workspace or self._recall("workspace", list(WORKSPACES))
         theme.apply(self._theme)
         self.state = State(scene, self)
-        self.docks = Docks(self, make_panels(self.state), WORKSPACES, settings)
-        self.updater = Updater(self.state, self.docks.visible_panels, self)
+        self.jobs = make_jobs(self.state)
+        self.docks = Docks(self, make_panels(self.state, self.jobs), WORKSPACES, settings)
+        self.updater = Updater(self.state, self.docks.visible_panels, [*self.jobs.values()], self)
         self.opener = Opener(self.state, settings, self)
         self.exporter = Exporter(self.state, self)
         self._lanes = (*self.updater.lanes, self.opener.lane, self.exporter.lane)
@@ -77,10 +78,20 @@ class Window(QMainWindow):
         self.updater.timed.connect(self._read_again)
         self.state.changed.connect(self._describe_scene)
         self.state.viewport.pointed.connect(self._read_out)
+        self.opener.data_opened.connect(lambda: self.docks.switch("evaluate"))
+        for job in self.jobs.values():
+            job.progressed.connect(self.status.show_share)
         for panel in self.docks.panels.values():
+            panel.asked_to_open.connect(self.opener.browse)
             panel.hinted.connect(self.status.reading.setText)
             panel.commanded.connect(lambda name: self.commands[name].trigger())
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
+
+    def pin(self) -> None:
+        about = {"asymmetry": "asymmetry", "itti": "itti", "popout": "cut", "lab": "cut"}
+        scene = self.state.scene.edited("view", compare=about.get(self.docks.current or ""))
+        self.state.set(scene.pinning(scene))
+        self.docks.docks["pinned"].show()
 
     def choose_theme(self, name: str) -> None:
         self._theme = name

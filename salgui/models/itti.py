@@ -33,7 +33,7 @@ def _reflected(index: int, length: int) -> int:
 
 @kernel
 def _filter(plane: np.ndarray, down: np.ndarray, across: np.ndarray, step: int) -> np.ndarray:
-    """Correlate with a separable filter, reflecting at the borders, and keep every `step`th pixel."""
+    """Apply a separable filter with reflected borders, and keep every `step`th pixel."""
     height, width = plane.shape
     out = np.zeros((-(-height // step), -(-width // step)), np.float32)
     lead = (len(down) - 1) // 2
@@ -89,7 +89,7 @@ def _brightest(rgb: np.ndarray) -> float:
 
 @kernel
 def _peak_sum(values: np.ndarray) -> tuple[float, int]:
-    """The sum and number of local maxima above LEAST_PEAK. Of equal neighbours, the first counts."""
+    """The sum and number of local maxima above LEAST_PEAK. Of equals, the first counts."""
     height, width = values.shape
     total, count = 0.0, 0
     for y in range(height):
@@ -253,7 +253,7 @@ def itti_saliency(
 
 
 def attention_order(saliency: np.ndarray, count: int) -> np.ndarray:
-    """The first (x, y) attended: take the peak, inhibit a disc of a sixth of the shorter side, repeat."""
+    """The (x, y) of successive peaks, each inhibited within a sixth of the shorter side."""
     left, radius, places = saliency.copy(), min(saliency.shape) / 6, []
     for _ in range(count):
         y, x = divmod(int(left.argmax()), left.shape[1])

@@ -32,6 +32,14 @@ class ViewParameters(Parameters):
             integer=True,
         ),
     )
+    compare: str | None = declare(
+        None,
+        Choice(
+            "Show",
+            "What is shown of the pinned scene and the live one. Automatic follows the sweep.",
+            {"asymmetry": "Asymmetry", "itti": "Itti–Koch", "cut": "Cut"},
+        ),
+    )
     inspect_x: float | None = declare(
         None, Number("x", "The inspected place. Automatic is the centre.", 0, unit="px")
     )

@@ -1,5 +1,6 @@
 """The saliency models side by side."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -38,8 +39,8 @@ def model_map(scene: Scene, model: str) -> Map:
     return asymmetry.saliency(scene)
 
 
-def conspicuity(scene: Scene) -> Itti:
-    return _itti(scene.stimulus)
+def conspicuity(scene: Scene) -> Mapping[str, np.ndarray]:
+    return _itti(scene.stimulus).coarse
 
 
 def attention(scene: Scene, model: str) -> np.ndarray:

@@ -76,6 +76,9 @@ class Scene:
     def pointing_at(self, x: float | None, y: float | None, item: int | None = None) -> "Scene":
         return self.edited("view", inspect_x=x, inspect_y=y, selected=item)
 
+    def pinning(self, other: "Scene") -> "Scene":
+        return replace(self, pinned=replace(other, pinned=None))
+
     def with_item_at(self, x: float, y: float) -> "Scene":
         """Add an item to a display, and select it."""
         if not isinstance(self.stimulus, Display):

@@ -36,7 +36,7 @@ SWEPT = {
 
 @dataclass(frozen=True)
 class DataSource:
-    """A folder of images with fixations. Opening it again gives a new `stamp`, and so a new reading."""
+    """A folder of images with fixations. A new `stamp` has the files read anew."""
 
     folder: Path
     table: Path | None = None
@@ -126,7 +126,10 @@ class EvaluationParameters(Parameters):
     )
 
 
-_NAMES = {name: spec.label for name, (_, spec) in SWEPT.items()}
+_NAMES = {
+    name: f"Display: {spec.label.lower()}" if group == "display" else spec.label
+    for name, (group, spec) in SWEPT.items()
+}
 
 
 def _end(label: str) -> Any:
@@ -169,9 +172,18 @@ class SweepParameters(Parameters):
         ),
     )
 
+    @property
+    def names(self) -> list[str]:
+        return [name for name in (self.first, self.second) if name in SWEPT]
+
     def edited(self, **changes: Any) -> Self:
         """Another parameter starts from its own range."""
         for axis in ("first", "second"):
             if changes.get(axis, getattr(self, axis)) != getattr(self, axis):
                 changes = {f"{axis}_from": None, f"{axis}_to": None, **changes}
+        # A second parameter of another model cannot share a score with the first.
+        if (first := changes.get("first")) in SWEPT and self.second in SWEPT:
+            models = {SWEPT[name][0] in ("asymmetry", "finish") for name in (first, self.second)}
+            if len(models) > 1 or first == self.second:
+                changes = {"second": "none", "score": None, **changes}
         return replace(self, **changes)

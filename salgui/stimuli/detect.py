@@ -38,7 +38,7 @@ def background_of(rgb: np.ndarray) -> tuple[np.ndarray, bool]:
 
 
 def contrast_with(rgb: np.ndarray, background: np.ndarray) -> np.ndarray:
-    """The blurred Lab distance from the background; negated where it is under 0.4 of its maximum nearby.
+    """The blurred Lab distance from the background, negated where under 0.4 of its peak nearby.
 
     That second rule puts an item's edge at the same place whatever its contrast, and drops the
     ringing that JPEG leaves around it.

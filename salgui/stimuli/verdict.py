@@ -159,8 +159,9 @@ def _miss(items: np.ndarray, best: Finding) -> str:
         "too faint": f"{closest}: {_floored(best.margin):.2f} of the {needed} needed",
         "too many": f"a grouping by {best.feature}: {best.members.sum()} of the {len(items)} items "
         f"differ from the rest by {difference}, but a figure holds at most a quarter",
-        "mixed ground": f"{closest}, but the rest are mixed: {_floored(best.attracting):.0%} of their "
-        f"edges attract, where {LEAST_ATTRACTING:.0%} must",
+        "mixed ground": f"{closest}, but the rest are mixed: "
+        f"{_floored(best.attracting):.0%} of their edges attract, "
+        f"where {LEAST_ATTRACTING:.0%} must",
     }
     return f"Nothing pops out. Closest came {reasons[best.obstacle]}."
 

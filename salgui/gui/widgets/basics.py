@@ -1,8 +1,8 @@
 """Labels and buttons in the application's style."""
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QFont
-from PySide6.QtWidgets import QBoxLayout, QLabel, QSizePolicy, QToolButton, QWidget
+from PySide6.QtGui import QFont, QKeySequence
+from PySide6.QtWidgets import QBoxLayout, QLabel, QPushButton, QSizePolicy, QToolButton, QWidget
 
 from salgui.gui import theme
 
@@ -27,6 +27,14 @@ def button(text: str, role: str, tip: str = "", icon: str = "", side: int = 14) 
     if role == "toggle":
         result.setCheckable(True)
         result.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+    return result
+
+
+def push(text: str, tip: str, key: Qt.Key | None = None) -> QPushButton:
+    result = QPushButton(text)
+    result.setToolTip(tip)
+    if key:
+        result.setShortcut(QKeySequence(key))
     return result
 
 

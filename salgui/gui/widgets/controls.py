@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 from salgui.gui.state import State
 from salgui.gui.widgets.basics import button, column, label, row
 from salgui.gui.widgets.entry import Entry, slider_stops
-from salgui.models.fields import Choice, Colour, Number, Points, Spec, Subset, Switch
+from salgui.models.fields import Choice, Colour, Number, Points, Spec, Subset, Switch, Text
 
 
 class Control(QWidget):
@@ -116,6 +116,14 @@ class NumberControl(Control):
         heading = row(self.title, self.unit, None, self.tag, self.entry, self.reset)
         return column(heading, self.slider, spacing=0)
 
+    def take_range(self, spec: Number) -> None:
+        """Slide through another parameter's values."""
+        self.stops = [each for each in slider_stops(spec) if each < float("inf")]
+        with QSignalBlocker(self.slider):
+            self.slider.setMaximum(len(self.stops) - 1)
+        self.set_unit(spec.unit)
+        self.refresh()
+
     def set_unit(self, unit: str) -> None:
         self.unit.setText(unit and f"({unit})")
 
@@ -188,10 +196,27 @@ class ListControl(Control):
             return row(self.title, self.list)
         self.list.setMinimumWidth(self.fontMetrics().averageCharWidth() * 14 + 30)
         self.list.setMaxVisibleItems(20)
+        if not spec.options:  # a long name must not widen the form
+            self.list.setMaximumWidth(self.list.minimumWidth())
         return row(self.title, None, self.tag, self.list, self.reset)
 
     def display(self, value: Any) -> None:
-        self.list.setCurrentIndex(self._options.index(value))
+        self.list.setCurrentIndex(self._options.index(value) if value in self._options else -1)
+
+
+class ColumnControl(ListControl):
+    """A choice among names that only the data can tell."""
+
+    def build(self, spec: Any) -> QBoxLayout:
+        return super().build(Choice(spec.label, spec.help, {}))
+
+    def set_options(self, options: list[str]) -> None:
+        if options != self._options:
+            self._options = options
+            self.list.clear()
+            self.list.addItems(options)
+            self.list.setCurrentIndex(-1)
+            self.refresh()
 
 
 class ToggleControl(Control):
@@ -232,6 +257,7 @@ def _kind(spec: Spec, listed: bool) -> type[Control]:
         Switch: SwitchControl,
         Colour: ColourControl,
         Points: PointsControl,
+        Text: ColumnControl,
     }
     return kinds.get(type(spec), ToggleControl)
 

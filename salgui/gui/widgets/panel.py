@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QBoxLayout, QGridLayout, QSizePolicy, QWidget
 
+from salgui.gui.job import Job
 from salgui.gui.state import State
 from salgui.gui.widgets.basics import column, holding, label, sentence
 from salgui.gui.worker import Failure, Task
@@ -35,10 +36,12 @@ class Panel(QWidget):
 
     hinted = Signal(str)  # a reading for the status bar
     commanded = Signal(str)  # the name of one of the window's commands
+    asked_to_open = Signal(object)  # the path of an image
 
     def __init__(self, state: State) -> None:
         super().__init__()
         self.state = state
+        self.job: Job | None = None
         self._needs: list[_Need] = []
         self.setAutoFillBackground(True)
         self.setBackgroundRole(QPalette.ColorRole.Base)
@@ -87,17 +90,23 @@ class Panel(QWidget):
         """
         self._needs.append(_Need(compute, draw, follows))
 
+    def watch(self, job: Job, draw: Callable[[Any], None]) -> None:
+        """Have `draw` called with each result of a job, which runs while the panel is in view."""
+        self.job = job
+        job.delivered.connect(lambda result: self._show(draw, result, True))
+
     def read_out(self, x: int, y: int) -> dict[str, str]:
         """What the panel shows at a pixel of the stimulus."""
         return {}
 
     @property
     def stale(self) -> bool:
-        return any(need.scene is not self.state.scene for need in self._needs)
+        behind = self.job is not None and not self.job.complete_for(self.state.scene)
+        return behind or any(need.scene is not self.state.scene for need in self._needs)
 
     @property
     def problem(self) -> str | None:
-        results = (need.result for need in self._needs)
+        results = [self.job and self.job.result, *(need.result for need in self._needs)]
         return next((each.message for each in results if isinstance(each, Failure)), None)
 
     def tasks(self, follows: bool) -> list[Task]:
@@ -118,7 +127,9 @@ class Panel(QWidget):
 
     def _mark(self, text: str) -> None:
         if self.stale:
-            waiting = all(need.result is _NOTHING for need in self._needs)
+            waiting = all(need.result is _NOTHING for need in self._needs) and not (
+                self.job and self.job.result
+            )
             self._cover(text, "Getting ready…" if waiting else self.message.text())
 
     def _cover(self, badge: str, message: str) -> None:
@@ -129,8 +140,11 @@ class Panel(QWidget):
     def _receive(self, need: _Need, scene: Scene, result: Any) -> None:
         new = result is not need.result
         need.scene, need.result = scene, result
+        self._show(need.draw, result, new)
+
+    def _show(self, draw: Callable[[Any], None], result: Any, new: bool) -> None:
         if new and not isinstance(result, Failure):
-            need.draw(result)
+            draw(result)
         self._cover("", sentence(self.problem) if self.problem else "")
         self._late.stop()
         self.expect()

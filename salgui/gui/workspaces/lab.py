@@ -5,13 +5,12 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QColor, QKeySequence, QMouseEvent, QPainter
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtGui import QColor, QMouseEvent, QPainter
 
 import salgui.scene as stages
 from salgui.gui import theme
 from salgui.gui.state import State
-from salgui.gui.widgets.basics import label, row
+from salgui.gui.widgets.basics import label, push, row
 from salgui.gui.widgets.form import Form
 from salgui.gui.widgets.panel import Panel
 from salgui.gui.widgets.sheet import LEFT, RIGHT, Sheet, write
@@ -25,22 +24,12 @@ if TYPE_CHECKING:
     from salgui.stimuli.generate import ItemTable
 
 
-def _push(text: str, tip: str, key: Qt.Key | None = None) -> QPushButton:
-    result = QPushButton(text)
-    result.setToolTip(tip)
-    if key:
-        result.setShortcut(QKeySequence(key))
-    return result
-
-
 class DisplayForm(Form):
     def __init__(self, state: State) -> None:
-        self.generate = _push(
+        self.generate = push(
             "Generate", "Makes a display, or the next one: the seed goes up by one."
         )
-        self.export = _push(
-            "Export…", "Writes this display or a seeded set, with masks and tables."
-        )
+        self.export = push("Export…", "Writes this display or a seeded set, with masks and tables.")
         self.remark = label(
             "These make a new display. The one shown did not come from them.", "muted", wrap=True
         )
@@ -68,10 +57,10 @@ class ItemForm(Form):
     """Edits the selected item of a display, or tunes the detection of an image's items."""
 
     def __init__(self, state: State) -> None:
-        self.add = _push(
+        self.add = push(
             "Add", "Adds an item in a gap (Insert). Ctrl+click adds one there.", Qt.Key.Key_Insert
         )
-        self.delete = _push("Delete", "Deletes the selected item (Delete).", Qt.Key.Key_Delete)
+        self.delete = push("Delete", "Deletes the selected item (Delete).", Qt.Key.Key_Delete)
         self.status = label(role="muted", wrap=True)
         detection = [f"graph.{name}" for name in DETECTION]
         super().__init__(state, row(self.add, self.delete), self.status, "item", *detection)

@@ -96,10 +96,12 @@ class CutView(ImageView):
         QGridLayout(self).addWidget(self.note, 0, 0, Qt.AlignmentFlag.AlignCenter)
         self.note.hide()
 
-    def draw_cut(self, solution: Solution) -> None:
-        self.fill(self.figure, solution.mask, shape=solution.shape)
-        self.outline.set_segments(solution.outline)
-        self.note.setVisible(not solution.cut.figure.any())
+    def draw_cut(self, solution: Solution | None) -> None:
+        self.figure.setVisible(solution is not None)
+        self.outline.set_segments(solution.outline if solution else [])
+        self.note.setVisible(solution is not None and not solution.cut.figure.any())
+        if solution:
+            self.fill(self.figure, solution.mask, shape=solution.shape)
 
 
 class CutPanel(Panel):
