@@ -56,7 +56,7 @@ class Dataset:
 
 
 def _plain(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold()
+    return unicodedata.normalize("NFKC", name).casefold()
 
 
 @dataclass(frozen=True, eq=False)

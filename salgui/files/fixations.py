@@ -79,12 +79,16 @@ def propose(
         found = _matching(names, dialect.position.replace("§", axis))
         return getattr(given, f"{axis}_column") or next(iter(found), None)
 
-    def fits(dialect: Dialect) -> bool:
-        return all(
-            _matching([column(dialect, a) or ""], dialect.position.replace("§", a)) for a in "xy"
+    def fit(dialect: Dialect) -> tuple[bool, bool]:
+        """Whether it has the chosen columns, and whether it has any."""
+        patterns = {axis: dialect.position.replace("§", axis) for axis in "xy"}
+        chosen = all(
+            _matching([column(dialect, axis) or ""], each) for axis, each in patterns.items()
         )
+        return chosen, all(_matching(names, each) for each in patterns.values())
 
-    dialect = next(filter(fits, DIALECTS), DIALECTS[-1])
+    dialect = max(DIALECTS, key=fit)
+    dialect = dialect if any(fit(dialect)) else DIALECTS[-1]
     screen = given.screen_width or given.screen_height
     corner = given.image_left is not None or given.image_top is not None
     proposed = replace(

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from unicodedata import normalize
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from salgui.models.compute import checkpoint
 MAX_BYTES = 2**30
 SUFFIXES = (".csv", ".tsv", ".txt", ".xls", ".xlsx", ".dat")
 _SEPARATORS = "\t;,| "
-_MISSING = {"", ".", "-", "na", "n/a", "#n/a", "nan", "null", "none", "undefinednull"}
+_MISSING = {"", ".", "-", "na", "n/a", "#n/a", "nan", "null", "none"}
 _NUMERIC = re.compile(r"[-+−]?[\d.,]*\d[\d.,]*([eE][-+]?\d+)?")
 
 
@@ -57,11 +58,7 @@ class Table:
         cells: list[list[str]] = [[] for _ in numbers]
         try:
             for line, row in islice(_rows(self.text, self.separator), limit):
-                if (
-                    line <= self.header_line
-                    or row[0].lstrip().startswith("#")
-                    or not "".join(row).strip()
-                ):
+                if line <= self.header_line or row[0].startswith("# ") or not "".join(row).strip():
                     continue
                 if (
                     row[0].strip() == header[0]
@@ -85,7 +82,9 @@ class Table:
 
     def numbers(self, name: str, lines: list[int], cells: list[str]) -> np.ndarray:
         """A column of positions as floats, with NaN where one is missing."""
-        cleaned = [re.sub(r"[\s'’]", "", each).replace("−", "-") for each in cells]
+        cleaned = [
+            re.sub(r"[\s'’]", "", normalize("NFKC", each)).replace("−", "-") for each in cells
+        ]
         grouping = self._thousands_mark(name, lines, cleaned)
         values = np.full(len(cells), np.nan)
         for index, text in enumerate(cleaned):

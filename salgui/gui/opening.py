@@ -1,6 +1,5 @@
 """Every way in for a stimulus: the file dialog, recent files, drops, the clipboard and samples."""
 
-import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -90,7 +89,7 @@ class Opener(QObject):
         def read() -> Scene:
             from salgui.analysis.gaze import with_data
 
-            return with_data(fresh, DataSource(folder, table, time.time()))
+            return with_data(fresh, DataSource(folder, table))
 
         def done(result: Scene | Failure) -> None:
             if isinstance(result, Failure):
@@ -124,7 +123,7 @@ class Opener(QObject):
     def ask_maps(self) -> None:
         def add(folder: Path) -> None:
             others = [each for each in self._state.scene.map_folders if each.folder != folder]
-            added = DataSource(folder, stamp=time.time())
+            added = DataSource(folder)
             self._state.set(replace(self._state.scene, map_folders=(*others, added)))
 
         ask_folder(self._window, "Add a folder of saliency maps", add)

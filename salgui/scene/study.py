@@ -1,6 +1,7 @@
 """The parameters of a study: its fixation data, their import, the scores and a sweep."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from itertools import count
 from pathlib import Path
 from typing import Any, Self
 
@@ -36,11 +37,11 @@ SWEPT = {
 
 @dataclass(frozen=True)
 class DataSource:
-    """A folder of images with fixations. A new `stamp` has the files read anew."""
+    """A folder of images with fixations. Each opening has its own `stamp`, and reads anew."""
 
     folder: Path
     table: Path | None = None
-    stamp: float = 0
+    stamp: int = field(default_factory=count().__next__)
 
 
 def _column(label: str, text: str) -> Any:

@@ -141,7 +141,9 @@ def test_popout_gives_a_photograph_its_superpixels(capsys):
     assert 0.05 < np.mean([each["figure"] for each in found["items"]]) <= 0.5
 
 
-@pytest.mark.parametrize("command", ["", "map", "popout", "generate", "render"])
+@pytest.mark.parametrize(
+    "command", ["", "map", "popout", "generate", "evaluate", "sweep", "render"]
+)
 def test_help(capsys, command):
     with pytest.raises(SystemExit, match="0"):
         main([*command.split(), "--help"])

@@ -12,6 +12,7 @@ from salgui.scene.scene import Scene
 from salgui.stimuli.recipes import DisplayParameters, ItemParameters
 from salgui.stimuli.stimulus import Display, Picture
 
+STUDY = {"evaluation", "importing", "sweep"}  # in test_studies.py
 MAPS = {"overlay", "saliency"}
 PARTS = MAPS | {"wall", "breakdown"}
 SOLUTION = {"vector", "sorted", "spectrum"}
@@ -61,6 +62,11 @@ EFFECTS = {
         "graph.threshold": {"editor"},
         "graph.keep_centre": {"editor", "margins", "hat"},
     },
+    "itti": {
+        "view.attention": {"asymmetry_order", "itti_order"},
+        "finish.blur": {"asymmetry_order", "itti_order", "difference"},
+        "asymmetry.scales": {"asymmetry_order", "difference"},
+    },
 }
 
 
@@ -80,7 +86,9 @@ def scene_for(name):
 
 def test_every_parameter_of_the_models_is_listed_here():
     declared = {
-        f"{group}.{name}" for group in GROUPS.keys() - {"view"} for name in GROUPS[group].specs()
+        f"{group}.{name}"
+        for group in GROUPS.keys() - STUDY - {"view"}
+        for name in GROUPS[group].specs()
     }
     assert declared - {"graph.remove"} <= {name for effects in EFFECTS.values() for name in effects}
 
