@@ -3,18 +3,25 @@ from salgui.gui.app import application
 from salgui.gui.window import Window
 from salgui.scene.scene import Scene
 
+
+def sample(name: str) -> Scene:
+    return Scene(load_sample(name))
+
+
+clicks = [(170, 115), (180, 108), (315, 135), (322, 128), (265, 240), (255, 228), (240, 160)]
+cat = sample("cat").edited("evaluation", clicks=clicks)
+swept = sample("cameraman").edited("sweep", first_from=4, first_to=64, second_to=20, second_steps=5)
 SHOTS = {
-    "asymmetry": "coffee",
-    "popout": "incoherent-figure",
-    "feasibility": "coherent-figure",
-    "lab": "search-orientation",
+    "asymmetry": sample("coffee"),
+    "popout": sample("incoherent-figure"),
+    "feasibility": sample("coherent-figure"),
+    "lab": sample("search-orientation").pointing_at(231, 433, 25),
+    "evaluate": cat,
+    "sweep": swept.pinning(swept).edited("asymmetry", block_size=40).edited("finish", blur=10),
 }
 
 app = application()
-for workspace, sample in SHOTS.items():
-    scene = Scene(load_sample(sample))
-    if workspace == "lab":
-        scene = scene.pointing_at(345, 420, 26)
+for workspace, scene in SHOTS.items():
     window = Window(scene, workspace=workspace)
     window.resize(1280, 720)
     window.show()

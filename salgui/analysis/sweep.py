@@ -165,7 +165,8 @@ class Sweep:
         if (best := self.best) is None:
             return "No setting has a score."
         setting = ", ".join(f"{a.name} {a.labels[i]}" for a, i in zip(self.axes, best, strict=True))
-        text = f"Best: {setting}, with {SCORES[self.score]} {self.scores[best]:.3f}"
+        extreme = "lowest" if self.score == "kl" else "highest"
+        text = f"{SCORES[self.score]} is {extreme} at {setting}: {self.scores[best]:.3f}"
         if self.held_out is None:
             return f"{text}."
         mean, low, high = self.held_out[best]

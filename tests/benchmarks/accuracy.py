@@ -9,7 +9,7 @@ from salgui import find_popout
 
 
 def rows():
-    seeds = count(5_000_000)
+    seeds = count(7_000_000)
 
     def hits(make, kind, number):
         found = sum(displays.found_exactly(*make(kind, next(seeds))) for _ in range(number))

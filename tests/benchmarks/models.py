@@ -10,6 +10,8 @@ from scipy.sparse.linalg import eigsh
 from skimage.color import rgb2lab
 
 import salgui
+from salgui.files.samples import load_sample
+from salgui.scene.image import pixels
 
 
 def numpy_blocks(image, size):
@@ -70,5 +72,17 @@ def rows():
         yield work, f"{a:.1f} ms", peer, f"{b:.1f} ms", f"{b / a:.1f}×"
 
 
+def alone():
+    image, display = photograph(1024, 768), pixels(load_sample("search-colour"))
+    x, y = np.random.default_rng(0).uniform(-4, 4, (2, 10**6))
+    for work, run in {
+        "Itti–Koch, 1024×768": partial(salgui.itti_saliency, image),
+        "The verdict from an image of 48 items, 1024×768": partial(salgui.find_popout, display),
+        "Feasibility of a million points": partial(salgui.is_feasible, x, y, 1, 0.25),
+    }.items():
+        yield work, f"{median_ms(run):.0f} ms"
+
+
 def main():
     table(["Work", "salgui", "Beside", "Its time", "Ratio"], rows())
+    table(["Work", "Time"], alone())

@@ -87,6 +87,10 @@ class Cells(Sheet):
         """Return the part of the box that was used."""
         raise NotImplementedError
 
+    def tallest(self) -> float:
+        """The most height that a cell can use, as a share of its width."""
+        return np.inf
+
     def boxes(self) -> dict[Cell, QRectF]:
         if self.sweep is None:
             return {}
@@ -103,6 +107,7 @@ class Cells(Sheet):
             }
         left = line + max(map(self.fontMetrics().horizontalAdvance, self.sweep.axes[1].labels)) + 10
         across, down = (self.width() - left) / shape[0], (self.height() - 2 * line - 2) / shape[1]
+        down = min(down, across * self.tallest())
         return {
             (i, j): QRectF(left + i * across, 2 * line + j * down, across, down)
             for i, j in np.ndindex(shape)
@@ -141,9 +146,7 @@ class Cells(Sheet):
             painter.setPen(QPen(QColor("#3cf0ff"), 3))
             painter.drawRect(chosen)
         painter.rotate(-90)
-        write(
-            painter, QRectF(-self.height(), 2, self.height() - 2 * line, line), "".join(titles[1:])
-        )
+        write(painter, QRectF(-box.bottom(), 2, box.bottom() - 2 * line, line), "".join(titles[1:]))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         for cell, box in self.boxes().items():
@@ -152,6 +155,10 @@ class Cells(Sheet):
 
 
 class Thumbnails(Cells):
+    def tallest(self) -> float:
+        pictures = self.sweep.thumbnails.values() if self.sweep else ()
+        return max((len(each) / each.shape[1] for each in pictures), default=np.inf)
+
     def draw_cell(self, painter: QPainter, sweep: Sweep, cell: Cell, box: QRectF) -> QRectF:
         if (values := sweep.thumbnails.get(cell)) is None:
             return box
