@@ -8,7 +8,7 @@ from salgui.scene.cache import stage
 from salgui.scene.image import table
 from salgui.scene.items import is_display, survey
 from salgui.scene.scene import Scene
-from salgui.stimuli.generate import ItemTable, values_of
+from salgui.stimuli.generate import ITEM, ItemTable, values_of
 from salgui.stimuli.measure import MEASURED
 from salgui.stimuli.parameters import GraphParameters
 from salgui.stimuli.recipes import ItemParameters
@@ -39,9 +39,9 @@ def _selection(stimulus: Stimulus, choice: GraphParameters, selected: int | None
         choice = choice.edited(keep_centre=True)
     found = choice.graph == "items" or is_display(stimulus)
     items = survey(stimulus, choice).items if found else np.empty(0, MEASURED)
-    which = items["id"] == selected
-    known = table(stimulus).items[which] if isinstance(stimulus, Display) else []
-    return Selection(stimulus.shape, items, items[which], next(map(values_of, known), None))
+    known = table(stimulus).items if isinstance(stimulus, Display) else np.empty(0, ITEM)
+    values = next(map(values_of, known[known["id"] == selected]), None)
+    return Selection(stimulus.shape, items, items[items["id"] == selected], values)
 
 
 def selection(scene: Scene) -> Selection:

@@ -67,6 +67,15 @@ def test_an_item_can_be_resized_moved_and_nudged(lab):
     assert len(lab.state.past) == 3
 
 
+def test_an_item_outside_the_image_is_left_out_but_can_be_brought_back(lab):
+    select(lab, item(lab)["x"], item(lab)["y"])
+    type_into(control(lab, "item.x").entry, "3000")
+    assert "47 items" in verdict(lab)
+    assert "outside the image" in verdict(lab)
+    click(control(lab, "item.x").reset)
+    assert "48 items" in verdict(lab)
+
+
 def test_recolouring_is_live_and_one_step(lab):
     select(lab, item(lab)["x"], item(lab)["y"])
     click(control(lab, "item.colour").swatch)

@@ -86,8 +86,7 @@ WORKSPACES = {
         "Sweep",
         Row(
             (0, "sweep_controls"),
-            (6, "thumbnails"),
-            (5, Column((1, "sweep_scores"), (1, "pinned"))),
+            (1, Column((4, Row((7, "thumbnails"), (5, "sweep_scores"))), (3, "pinned"))),
         ),
     ),
 }

@@ -64,7 +64,11 @@ class Editor(ImageView):
 
     def _knob_places(self) -> list[QPointF]:
         """Where to turn the selected item, and where to resize it."""
-        if not self.selection or not (values := self.selection.values):
+        if (
+            not self.selection
+            or not (values := self.selection.values)
+            or not len(self.selection.chosen)
+        ):
             return []
         item, angle = self.selection.chosen[0], math.radians(values.orientation or 0)
         centre, reach = QPointF(item["x"], item["y"]), KNOB_REACH * item["radius"]
@@ -148,7 +152,7 @@ class Editor(ImageView):
         self._state.set(self._state.scene.pointing_at(None, None))
 
     def _nudge(self, right: int, down: int) -> None:
-        if self.selection and self.selection.values:
+        if self.selection and self._knob_places():
             edit, item = self._state.scene.item, self.selection.chosen[0]
             self._move_to((edit.x or item["x"]) + right, (edit.y or item["y"]) + down)
 

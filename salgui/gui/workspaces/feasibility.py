@@ -34,8 +34,8 @@ REGIONS = {
 }
 # A ring around a cross, so that both show where they coincide.
 MARKS = {
-    "attraction": {"symbol": "o", "size": 20, "brush": "#ffffff80"},
-    "hat": {"symbol": "+", "size": 14},
+    "attraction": {"symbol": "o", "size": 24, "brush": "#ffffff80"},
+    "hat": {"symbol": "+", "size": 17},
 }
 DIFFERENCES = {
     "normalized": "The published δ = ∞ bounds differ from enumeration: they judge one graph "
@@ -58,7 +58,7 @@ class PlaneView(Plot):
         self.cross = self.add(Strokes("#80808080", smooth=False))
         self.cross.set_segments([(-E, 0), (E, 0), (0, -E), (0, E)])
         self.published = {0: self.add(Strokes("k", 1.5)), math.inf: self.add(Strokes("k", 2))}
-        self.marks = self.add(pg.ScatterPlotItem(pen=pg.mkPen("k", width=1.5), brush="w"))
+        self.marks = self.add(pg.ScatterPlotItem(pen=pg.mkPen("k"), brush="w"))
         self.point = self.add(
             pg.ScatterPlotItem(symbol="d", size=22, pen=pg.mkPen("w", width=2), brush="k")
         )
