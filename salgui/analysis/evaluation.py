@@ -1,9 +1,11 @@
 """Score the models on every image, and sum that up with intervals."""
 
 import time
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 
@@ -69,6 +71,12 @@ class Evaluation:
     done: int
     total: int
     summary: dict[tuple[str, ...], np.ndarray]
+    parameters: dict[str, Any]
+
+    def images_for(self, models: tuple[str, ...]) -> int:
+        """How many images all of these models have a map for."""
+        columns = [self.models.index(each) for each in models]
+        return int(np.isfinite(self.scores[:, columns]).any(axis=2).all(axis=1).sum())
 
 
 def summarise(models: tuple[str, ...], scores: np.ndarray) -> dict[tuple[str, ...], np.ndarray]:
@@ -84,7 +92,9 @@ def summarise(models: tuple[str, ...], scores: np.ndarray) -> dict[tuple[str, ..
 def evaluate(scene: Scene, report_every: float = np.inf) -> Iterator[Evaluation]:
     """Yield the evaluation every so many seconds, and when it is complete."""
     entries, models = gaze.scorable(scene), gaze.model_names(scene)
-    size = len(models)
+    size, found = len(models), gaze.dataset(scene)
+    parameters = {**asdict(scene.asymmetry), **asdict(scene.finish)}
+    parameters["density_sigma"] = scene.evaluation.density_sigma
 
     def score(shown: Scene, entry: Entry, truth: Truth) -> tuple[np.ndarray, np.ndarray, list[str]]:
         scores, maps, problems = np.full((size, len(METRICS)), np.nan), {}, []
@@ -114,7 +124,7 @@ def evaluate(scene: Scene, report_every: float = np.inf) -> Iterator[Evaluation]
 
     def so_far(done: int) -> Evaluation:
         means = np.divide(sums, counts, out=np.full_like(sums, np.nan), where=counts > 0)
-        found, scores = gaze.dataset(scene), np.concatenate(rows)
+        scores = np.concatenate(rows)
         trouble = (*found.unreadable, *problems)
         return Evaluation(
             found,
@@ -127,12 +137,16 @@ def evaluate(scene: Scene, report_every: float = np.inf) -> Iterator[Evaluation]
             done,
             len(entries),
             summarise((*models,), scores),
+            parameters,
         )
 
     reported = time.perf_counter()
     for index, result in enumerate(gaze.over_images(scene, entries, score)):
         if isinstance(result, str):
             problems.append(result)
+            lost = Counter({"of unreadable images": len(entries[index].fixations)})
+            readable = tuple(each for each in found.entries if each is not entries[index])
+            found = replace(found, entries=readable, dropped=Counter(found.dropped) + lost)
         else:
             scored.append(entries[index])
             rows.append(result[0][None])

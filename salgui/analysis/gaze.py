@@ -53,7 +53,7 @@ def status(scene: Scene) -> str:
 
 def with_data(scene: Scene, source: DataSource) -> Scene:
     """Open a data set on its first image. A table that needs settings opens too, to get them."""
-    scene = replace(scene, data=source).edited("evaluation", clicks=())
+    scene = replace(scene, data=source, map_folders=()).edited("evaluation", clicks=())
     settings(scene)
     with suppress(ValueError, OSError):
         for entry in dataset(scene).entries[:1]:
@@ -69,11 +69,7 @@ def scorable(scene: Scene) -> list[Entry]:
         sum(len(each.fixations) for each in entries),
         found.dropped.get("outside the image", 0),
     )
-    if (
-        scene.data
-        and outside > kept
-        and not (scene.importing.placement or scene.importing.screen_width)
-    ):
+    if scene.data and outside > kept and not scene.importing.placement:
         raise ValueError(
             f"{outside:,} of {outside + kept:,} fixations fall outside their image: "
             "set the origin, the units, or the screen's size and the image's placement"

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from salgui.analysis.evaluation import Evaluation
+from salgui.analysis.sweep import as_label
 from salgui.files.tables import as_csv
 from salgui.scene.study import GAZE_SCORES, MODELS
 
@@ -16,8 +17,14 @@ _LATEX = {
 }
 
 
-def title(key: tuple[str, ...]) -> str:
-    return " − ".join(MODELS.get(each, each) for each in key)
+def title(result: Evaluation, key: tuple[str, ...]) -> str:
+    """A row's name, with its own number of images where maps are missing."""
+    name, count = " − ".join(MODELS.get(each, each) for each in key), result.images_for(key)
+    return name if count == len(result.entries) else f"{name} (n = {count})"
+
+
+def settings(result: Evaluation) -> str:
+    return " ".join(f"{name}={as_label(value)}" for name, value in result.parameters.items())
 
 
 def figures(mean: float, low: float, high: float) -> tuple[str, str]:
@@ -40,6 +47,8 @@ def as_dict(result: Evaluation) -> dict[str, Any]:
         "images": len(result.entries),
         "fixations": sum(len(each.fixations) for each in result.entries),
         "scores": {model: by_score(values[:, 0]) for model, values in single.items()},
+        "images_by_model": {model: result.images_for((model,)) for model in result.models},
+        "parameters": result.parameters,
         "intervals": {model: by_score(values[:, 1:]) for model, values in single.items()},
         "differences": {
             " - ".join(key): by_score(v) for key, v in result.summary.items() if len(key) == 2
@@ -58,7 +67,7 @@ def as_dict(result: Evaluation) -> dict[str, Any]:
 
 
 def as_text(result: Evaluation) -> str:
-    width = max(len(title(key)) for key in result.summary)
+    width = max(len(title(result, key)) for key in result.summary)
     lines = [
         result.dataset.describe(),
         "",
@@ -66,10 +75,15 @@ def as_text(result: Evaluation) -> str:
     ]
     for key, values in result.summary.items():
         means, intervals = zip(*(figures(*each) for each in values), strict=True)
-        for name, cells in ((title(key), means), ("", intervals)):
+        for name, cells in ((title(result, key), means), ("", intervals)):
             lines += [f"{name:{width}}" + "".join(f"{cell:>18}" for cell in cells)] * any(cells)
     return "\n".join(
-        [*lines, "", f"Means over {len(result.entries):,} images, with 95% bootstrap intervals."]
+        [
+            *lines,
+            "",
+            f"Means over {len(result.entries):,} images, with 95% bootstrap intervals.",
+            settings(result),
+        ]
     )
 
 
@@ -89,13 +103,11 @@ def summary_csv(result: Evaluation) -> str:
         "images",
         *(f"{s}{end}" for s in GAZE_SCORES for end in ("", "_low", "_high")),
     ]
-    rows = []
-    for key, values in result.summary.items():
-        scored = np.isfinite(result.scores[:, [result.models.index(each) for each in key], 1]).all(
-            axis=1
-        )
-        rows.append([*(*key, "")[:2], int(scored.sum()), *values.ravel().tolist()])
-    return as_csv([header, *rows])
+    rows = (
+        [*(*key, "")[:2], result.images_for(key), *values.ravel().tolist(), settings(result)]
+        for key, values in result.summary.items()
+    )
+    return as_csv([[*header, "parameters"], *rows])
 
 
 def summary_latex(result: Evaluation) -> str:
@@ -104,6 +116,7 @@ def summary_latex(result: Evaluation) -> str:
 
     lines = [
         f"% Means over {len(result.entries)} images, with 95 percent bootstrap intervals.",
+        f"% {settings(result)}",
         rf"\begin{{tabular}}{{l{'c' * len(GAZE_SCORES)}}}",
         r"\hline",
         row(["Model", *GAZE_SCORES.values()]),
@@ -112,7 +125,12 @@ def summary_latex(result: Evaluation) -> str:
         means, intervals = zip(*(figures(*each) for each in values), strict=True)
         lines += [r"\hline"] * (index in (0, len(result.models)))
         lines.append(
-            row([title(key).translate(str.maketrans(_LATEX)), *(m and f"${m}$" for m in means)])
+            row(
+                [
+                    title(result, key).translate(str.maketrans(_LATEX)),
+                    *(m and f"${m}$" for m in means),
+                ]
+            )
         )
         lines += [row(["", *(each and rf"{{\tiny ${each}$}}" for each in intervals)])] * any(
             intervals

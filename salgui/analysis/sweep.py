@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -96,13 +97,31 @@ def scene_at(scene: Scene, axes: tuple[Axis, ...], cell: tuple[int, ...]) -> Sce
     return scene
 
 
+def _exactly(scene: Scene, axes: tuple[Axis, ...], cell: tuple[int, ...]) -> Scene:
+    """A cell's scene, unless one σ had to push the other away from what was asked for."""
+    asked = {"sigma1": scene.popout.sigma1, "sigma2": scene.popout.sigma2}
+    asked |= {
+        axis.name: axis.values[n] for axis, n in zip(axes, cell, strict=True) if axis.name in asked
+    }
+    if None not in asked.values() and asked["sigma2"] <= asked["sigma1"]:  # type: ignore[operator]
+        raise ValueError("settings whose sigma2 is not above sigma1")
+    return scene_at(scene, axes, cell)
+
+
 def usual_score(scene: Scene, names: list[str]) -> str:
     groups = {SWEPT[name][0] for name in names}
+    whole = scene.sweep.whole_set
     if groups & {"asymmetry", "finish"}:
-        return (
-            "auc" if (scene.data or scene.evaluation.clicks) and "display" not in groups else "peak"
-        )
-    return "overlap" if "display" in groups or isinstance(scene.stimulus, Display) else "separation"
+        with suppress(ValueError, OSError):  # of the data set, which its own panel reports
+            if whole or (
+                "display" not in groups
+                and (entry := gaze.shown_entry(scene))
+                and len(entry.fixations)
+            ):
+                return "auc"
+        return "peak"
+    known = "display" in groups or isinstance(scene.stimulus, Display)
+    return "overlap" if known and not whole else "separation"
 
 
 def _overlap(scene: Scene) -> float:
@@ -193,7 +212,7 @@ def _check(scene: Scene, axes: tuple[Axis, ...], score: str) -> None:
         raise ValueError(f"the sweep has {cells:,} cells, and the limit is {MAX_CELLS:,}")
     for axis in axes:
         if axis.group == "display" and (scene.sweep.whole_set or score in METRICS):
-            raise ValueError(f"{axis.name} makes new displays, which have no fixations")
+            raise ValueError(f"varying {axis.name} makes new displays, which have no fixations")
         moves = {"popout": score in CUT_SCORES, "finish": score not in CUT_SCORES, "display": True}
         uses_blocks = (
             scene.graph.graph == "blocks"
@@ -201,7 +220,9 @@ def _check(scene: Scene, axes: tuple[Axis, ...], score: str) -> None:
             else scene.sweep.model == "asymmetry"
         )
         if not moves.get(axis.group, uses_blocks):
-            raise ValueError(f"{axis.name} has no effect on this model's {score}: choose another")
+            raise ValueError(
+                f"varying {axis.name} has no effect on this model's {score}: choose another"
+            )
 
 
 def sweep(
@@ -222,9 +243,7 @@ def sweep(
             "overlap"
         )
     if score in METRICS and not (whole or truth):
-        raise ValueError(
-            f"{score} needs fixations on this stimulus: open a data set, or click some"
-        )
+        raise ValueError(f"the score {score} needs fixations on this stimulus")
     pictures, problems = {}, []
     scores = np.full((max(len(entries), 1), *shape), np.nan)
     # Seeded, so that the halves are the same in every sweep of a data set.
@@ -233,7 +252,7 @@ def sweep(
     def measured(shown: Scene, cell: tuple[int, ...], known: Truth | None) -> float:
         checkpoint()
         try:
-            return _measure(scene_at(shown, axes, cell), score, known if score in METRICS else None)
+            return _measure(_exactly(shown, axes, cell), score, known if score in METRICS else None)
         except ValueError as error:
             problems.append(str(error))
             return np.nan

@@ -111,6 +111,6 @@ def check_outputs(outputs: Iterable[Path], suffixes: Sequence[str], inputs: Iter
     sources = {_identity(each) for each in inputs if each.exists()}
     for output in outputs:
         if output.suffix.lower() not in suffixes:
-            raise ValueError(f"-o {output}: the name must end in {', '.join(suffixes)}")
+            raise ValueError(f"{output}: the name must end in {', '.join(suffixes)}")
         if output.exists() and _identity(output) in sources:
-            raise ValueError(f"-o {output}: refusing to replace an input")
+            raise ValueError(f"{output}: refusing to replace an input")

@@ -15,10 +15,10 @@ from salgui.scene.study import MODELS, SCORES, SWEPT, SWEPT_GROUPS, DataSource, 
 
 if TYPE_CHECKING:
     from salgui.analysis.sweep import Axis
+    from salgui.scene.scene import Scene
 
 EVALUATING = {name: GROUPS[name] for name in ("evaluation", "importing", "asymmetry", "finish")}
 SWEEPING = {**EVALUATING, "graph": GROUPS["graph"], **SWEPT_GROUPS}
-OUTPUTS = {"output": (".csv", ".tex"), "per_image": (".csv",)}
 
 
 def _add_table_flag(parser: Parser) -> None:
@@ -45,10 +45,14 @@ def _last(results: Iterator[Any]) -> Any:
     return result
 
 
-def _inputs(scene: Any) -> list[Path]:
+def _check(output: Path | None, suffixes: tuple[str, ...], scene: Scene) -> None:
+    """Refuse an output that cannot be written, before the long run and not after it."""
     from salgui.files.datasets import table_of
 
-    return list(filter(None, [scene.data and table_of(scene.data)]))
+    if output:
+        output.parent.stat()
+        table = table_of(scene.data) if scene.data else None
+        check_outputs([output], suffixes, [table] if table else [])
 
 
 def _add_evaluate_flags(parser: Parser) -> None:
@@ -95,11 +99,19 @@ def _evaluate(options: Namespace) -> int:
     scene = Scene(
         Display("uniform"), data=data, map_folders=tuple(map(DataSource, folders)), **groups
     )
-    for flag, suffixes in OUTPUTS.items():
-        check_outputs(filter(None, [getattr(options, flag)]), suffixes, _inputs(scene))
+    _check(options.output, (".csv", ".tex"), scene)
+    _check(options.per_image, (".csv",), scene)
+    if (
+        options.output
+        and options.per_image
+        and options.output.resolve() == options.per_image.resolve()
+    ):
+        raise ValueError("-o and --per-image name the same file")
     result = _last(evaluate(scene, report_every=2))
     if not result.entries:
         raise ValueError(f"{options.dataset}: no image could be read")
+    if unmatched := [model for model in result.models if not result.images_for((model,))]:
+        raise ValueError(f"--models: {unmatched[0]} has no usable map for any of the images")
     print(json.dumps(reports.as_dict(result)) if options.json else reports.as_text(result))
     if options.output:
         latex = options.output.suffix.lower() == ".tex"
@@ -155,6 +167,8 @@ def _axis(text: str) -> Axis:
         spec = SWEPT[name][1]
         if values.count(":") == 2:
             low, high, steps = values.split(":")
+            if not steps.strip().isdecimal():
+                raise ValueError("a range ends in its number of steps")
             return spread(name, spec.parse(low), spec.parse(high), int(steps))
         if values:
             return Axis(
@@ -171,7 +185,7 @@ def _sweep(options: Namespace) -> int:
         raise ValueError("give SOURCE or --sample, not both")
 
     from salgui.analysis.sweep import sweep
-    from salgui.files.datasets import IMAGE_SUFFIXES
+    from salgui.files.folders import IMAGE_SUFFIXES
     from salgui.files.images import read_picture
     from salgui.files.samples import load_sample
     from salgui.files.tables import write_text
@@ -190,7 +204,7 @@ def _sweep(options: Namespace) -> int:
     scene = Scene(stimulus, data=data, sweep=plan, **groups)
     if not scene.generated and (made := [axis.name for axis in axes if axis.group == "display"]):
         raise ValueError(f"--vary {made[0]} needs a generated display: leave out the image")
-    check_outputs(filter(None, [options.output]), [".csv"], _inputs(scene))
+    _check(options.output, (".csv",), scene)
     result = _last(sweep(scene, axes, report_every=2))
     print(result.describe(), file=sys.stdout if options.output else sys.stderr)
     if options.output:

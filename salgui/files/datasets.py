@@ -1,6 +1,5 @@
 """Images with the fixations made on them, in the published layouts or with a table."""
 
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -11,14 +10,12 @@ import numpy as np
 from salgui.files import tables
 from salgui.files.errors import explain
 from salgui.files.fixations import Rows, on_image, propose, read_rows
+from salgui.files.folders import IMAGE_SUFFIXES, Folder, list_folder
 from salgui.files.images import image_shape, read_pixels
 from salgui.models.compute import checkpoint
 from salgui.models.pixels import white
 from salgui.scene.cache import stage
 from salgui.scene.study import NO_COLUMN, DataSource, ImportParameters
-
-IMAGE_SUFFIXES = {".bmp", ".gif", ".jpeg", ".jpg", ".pgm", ".png", ".ppm", ".tif", ".tiff", ".webp"}
-MAX_FILES = 500_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,59 +52,6 @@ class Dataset:
         return " ".join([*parts, *self.notes])
 
 
-def _plain(name: str) -> str:
-    return unicodedata.normalize("NFKC", name).casefold()
-
-
-@dataclass(frozen=True, eq=False)
-class Folder:
-    """The files below a folder, found by name with or without suffix, in any letter case."""
-
-    root: Path
-    paths: tuple[Path, ...]
-    by_name: Mapping[str, list[Path]]
-
-    def matches(self, name: str) -> list[Path]:
-        wanted = PureWindowsPath(_plain(name))  # which takes either kind of slash
-        stem = wanted.stem if wanted.suffix in IMAGE_SUFFIXES else wanted.name
-        found = self.by_name.get(wanted.name) or self.by_name.get(stem, [])
-        # Among equal names, the folders that the table gives decide.
-        for depth in range(2, len(wanted.parts) + 1):
-            tail = wanted.parts[-depth]
-            found = [
-                p for p in found if [_plain(each) for each in p.parts[-depth:][:1]] == [tail]
-            ] or found
-        return found
-
-    def find(self, name: str) -> Path | None:
-        found = self.matches(name)
-        if len(found) > 1:
-            raise ValueError(
-                f"{name!r} could be {found[0]} or {found[1]}: name the folder that holds one"
-            )
-        return next(iter(found), None)
-
-
-def list_folder(root: Path, suffixes: set[str]) -> Folder:
-    if not root.is_dir():
-        raise ValueError(f"{root}: there is no such folder")
-    paths, by_name = [], defaultdict(list)
-    for count, path in enumerate(root.rglob("*")):
-        checkpoint()
-        if count > MAX_FILES:
-            raise ValueError(
-                f"{root}: it holds over {MAX_FILES:,} files: choose the images' own folder"
-            )
-        if path.suffix.lower() in suffixes and not any(
-            p[0] == "." for p in path.relative_to(root).parts
-        ):
-            paths.append(path)
-    for path in sorted(paths):
-        by_name[_plain(path.name)].append(path)
-        by_name[_plain(path.stem)].append(path)
-    return Folder(root, tuple(sorted(paths)), dict(by_name))
-
-
 def _child(folder: Path | None, *names: str) -> Path | None:
     for name in names:
         inside = folder.iterdir() if folder and folder.is_dir() else ()
@@ -118,7 +62,7 @@ def _child(folder: Path | None, *names: str) -> Path | None:
 def _scanpaths(folder: Path) -> Iterator[tuple[str, np.ndarray]]:
     for image in sorted(each for each in folder.iterdir() if each.is_dir()):
         # Each observer's first fixation was enforced at the centre.
-        files = [each for each in sorted(image.iterdir()) if not each.name.startswith(".")]
+        files = [each for each in sorted(image.iterdir()) if each.is_file() and each.name[0] != "."]
         rows = [
             line.split()[:2]
             for each in files
@@ -181,8 +125,16 @@ def _gather(
     """Find each named image, and keep the fixations that fall on it."""
     dropped: Counter[str] = Counter()
     missing, entries, by_path = [], [], defaultdict(list)
-    for name, places in groups:
-        if path := images.find(name):
+    named = list(groups)
+    same_folder = images.shares_folders(name for name, _ in named)
+    for name, places in named:
+        try:
+            path = images.find(name, same_folder)
+        except ValueError as error:
+            unreadable.append(str(error))
+            dropped["of ambiguous names"] += len(places)
+            continue
+        if path:
             by_path[path].append(places)
         else:
             missing += [name] * bool(name)
@@ -231,7 +183,9 @@ def _table_and_images(source: DataSource) -> tuple[tables.Table, Folder]:
         found = tuple(each for each in found if each.suffix.lower() != ".txt") or found
         if len(found) != 1:
             problem = f"holds {len(found)} tables" if found else "has no known layout and no table"
-            raise ValueError(f"{source.folder}: it {problem}: name the fixation table")
+            raise ValueError(
+                f"{source.folder}: it {problem}: name the table with Table… or --table"
+            )
         path = found[0]
     return tables.read_table(path), images
 
@@ -260,6 +214,7 @@ def proposal(source: DataSource, given: ImportParameters) -> Proposal | None:
     chosen, dialect = propose(table, given, lambda cell: bool(images.matches(cell)))
     if chosen.units is None and chosen.x_column and chosen.y_column:
         places = abs(_rows(source, _columns_of(chosen)).places)
+        places = places[places.any(axis=1)]  # trackers write (0, 0) when they lose the eye
         fractions = places.size > 0 and (places <= 1).mean() > 0.5 and (places % 1).any()
         chosen = replace(chosen, units="fractions" if fractions else "pixels")
     return Proposal(table.names, chosen, dialect.title)
@@ -283,7 +238,7 @@ def _by_image(rows: Rows, images: Folder, table: Path) -> Iterator[tuple[str, np
             groups = {images.paths[0].name: groups[name]}  # type: ignore[assignment]
         elif not name:
             raise ValueError(
-                f"{table}: no column names the images: choose one, or keep a single image"
+                f"{table}: no one column names the images: choose it, or keep a single image"
             )
     return ((name, rows.places[members]) for name, members in groups.items())
 
@@ -294,18 +249,25 @@ def read_dataset(source: DataSource, given: ImportParameters) -> Dataset:
     if proposed is None:
         published = _published(source)
         assert published
-        return published
+        unused = ("Its layout is known, so the import settings do not apply.",)
+        return published if given == ImportParameters() else replace(published, notes=unused)
     (table, images), chosen = _table_and_images(source), proposed.settings
     rows = _rows(source, _columns_of(chosen))
     found = _gather(
         f"{proposed.tracker} table", images, _by_image(rows, images, table.path), [], chosen
     )
-    by = "" if chosen.image_column == NO_COLUMN else f", and images from {chosen.image_column}"
-    notes = [f"Positions are from {chosen.x_column} and {chosen.y_column}{by}."]
-    if chosen.placement not in ("image", "corner") and not (
-        chosen.screen_width and chosen.screen_height
-    ):
-        notes.append("Without a screen size, each image is taken to have filled the screen.")
+    by = (
+        ""
+        if chosen.image_column == NO_COLUMN
+        else f", and images those of {source.folder.resolve().name} by {chosen.image_column}"
+    )
+    notes = [
+        f"Positions are {chosen.units} from {chosen.x_column} and {chosen.y_column} "
+        f"of {table.path.name}{by}."
+    ]
+    unknown = [side for side in ("width", "height") if not getattr(chosen, f"screen_{side}")]
+    if unknown and chosen.placement not in ("image", "corner"):
+        notes.append(f"The screen is taken to have had each image's {' and '.join(unknown)}.")
     return replace(
         found, dropped=Counter(rows.dropped) + Counter(found.dropped), notes=tuple(notes)
     )

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 
@@ -45,6 +46,7 @@ DIALECTS = [
     ),
 ]
 _IMAGE = "(presented)?(image|img|stim(ulus|uli)?|pic(ture)?|file|media)(file)?(name|path|id)?"
+_OBSERVER = "(participant|subject|observer|recording|session)(name|id|nr|number)?"
 _FALSE = {"0", "0.0", "0,0", "false", "no", "n", "f", "falsch", "faux", "invalid"}
 
 
@@ -57,16 +59,29 @@ def _matching(names: Sequence[str], pattern: str) -> list[str]:
 
 
 def _image_column(table: Table, is_image: Callable[[str], bool]) -> str:
-    """The column whose cells name the folder's images. One with a fitting title comes first."""
+    """The column that names the folder's images, by its title or else by its cells."""
     titled = _matching(table.names, _IMAGE)
+    # A tracker's own ID counts its stimuli, and says nothing about their files.
+    titled = [name for name in titled if not name.lower().endswith("id")] or titled
     _, sample = table.columns(range(len(table.names)), limit=5000)
     hits = {
-        name: sum(count for cell, count in Counter(cells).items() if is_image(cell))
+        name: sum(
+            count
+            for cell, count in Counter(cells).items()
+            # Any column of small numbers would match images called 1.jpg, 2.jpg and so on.
+            if is_image(cell) and (name in titled or re.search(r"[^\d.,]", cell))
+        )
         for name, cells in zip(table.names, sample, strict=True)
     }
-    best = max(hits, key=lambda name: (bool(hits[name]) and name in titled, hits[name]))
-    named = [name for name in titled if not name.lower().endswith("id")]
-    return best if hits[best] else [*named, *titled, NO_COLUMN][0]
+    columns = dict(zip(table.names, sample, strict=True))
+    rivals = [name for name in titled if hits[name]] or [name for name in hits if hits[name]]
+    best = [name for name in rivals if hits[name] == max(hits[each] for each in rivals)]
+    if any(
+        [Path(c).stem for c in columns[name]] != [Path(c).stem for c in columns[best[0]]]
+        for name in best
+    ):
+        return NO_COLUMN
+    return [*best, *titled, NO_COLUMN][0]
 
 
 def propose(
@@ -125,6 +140,8 @@ def read_rows(table: Table, chosen: ImportParameters) -> Rows:
     }
     wanted = {"x": chosen.x_column, "y": chosen.y_column}
     wanted |= {key: name for key, name in optional.items() if name and name != NO_COLUMN}
+    observers = _matching(table.names, _OBSERVER) if "index" in wanted else []
+    wanted |= {f"observer {name}": name for name in observers}
     lines, columns = table.columns([table.find(name) for name in wanted.values()])
     cells = dict(zip(wanted, columns, strict=True))
     places = np.column_stack([table.numbers(wanted[axis], lines, cells[axis]) for axis in "xy"])
@@ -135,12 +152,14 @@ def read_rows(table: Table, chosen: ImportParameters) -> Rows:
     )
     fixation, counted = np.arange(len(lines)), np.ones(len(lines), bool)
     if "index" in cells:
-        index = np.array(cells["index"], object)
-        counted = index != ""  # the other rows are samples between fixations
-        index, on = index[counted], images[counted]
-        fixation[counted] = np.cumsum(
-            np.r_[False, (index[1:] != index[:-1]) | (on[1:] != on[:-1])][: len(index)]
+        keys = np.array(
+            [cells["index"], images, *(cells[f"observer {n}"] for n in observers)], object
         )
+        counted = keys[0] != ""  # the other rows are samples between fixations
+        keys = keys[:, counted]
+        fixation[counted] = np.cumsum(np.r_[False, (keys[:, 1:] != keys[:, :-1]).any(axis=0)])[
+            : counted.sum()
+        ]
 
     def last_rows(among: np.ndarray) -> np.ndarray:
         rows = np.flatnonzero(counted & among)

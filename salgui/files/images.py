@@ -1,10 +1,12 @@
 """Read images. Files and the clipboard take the same path, through Qt."""
 
 import os
-import threading
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from PIL import BmpImagePlugin, GifImagePlugin, ImageFile, JpegImagePlugin, PngImagePlugin
@@ -14,7 +16,8 @@ from PySide6.QtGui import QImage, QImageIOHandler, QImageReader, QPixelFormat
 from salgui.models.pixels import MAX_PIXELS, as_float, as_rgb, check_size
 from salgui.stimuli.stimulus import Picture
 
-_reading = threading.Lock()
+_heard: ContextVar[list[str] | None] = ContextVar("heard", default=None)
+_other_handler: Any = None
 _DAMAGE = ("premature end", "bad huffman", "bad arithmetic", "instead of rst")
 _STRICT_READERS: dict[str, Callable[[Path], ImageFile.ImageFile]] = {
     "bmp": BmpImagePlugin.BmpImageFile,
@@ -28,20 +31,30 @@ def suffixes() -> list[str]:
     return sorted(bytes(name.data()).decode() for name in QImageReader.supportedImageFormats())
 
 
+def _listen(kind: QtMsgType, context: QMessageLogContext, message: str) -> None:
+    if (heard := _heard.get()) is not None:
+        heard.append(message)
+    elif _other_handler:
+        _other_handler(kind, context, message)
+    else:
+        print(message, file=sys.stderr)
+
+
 @contextmanager
 def _complaints() -> Iterator[list[str]]:
-    """Collect what Qt's decoders log: about damaged JPEG data they say nothing else."""
+    """Collect what Qt's decoders log on this thread, their only sign of damaged JPEG data.
+
+    The handler stays, since removing it while another thread logs crashes PySide.
+    """
+    global _other_handler
+    if (previous := qInstallMessageHandler(_listen)) is not _listen:
+        _other_handler = previous
     heard: list[str] = []
-
-    def listen(kind: QtMsgType, context: QMessageLogContext, message: str) -> None:
-        heard.append(message)
-
-    with _reading:
-        previous = qInstallMessageHandler(listen)
-        try:
-            yield heard
-        finally:
-            qInstallMessageHandler(previous)
+    token = _heard.set(heard)
+    try:
+        yield heard
+    finally:
+        _heard.reset(token)
 
 
 @contextmanager

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from salgui.files.datasets import IMAGE_SUFFIXES, Folder, list_folder
+from salgui.files.folders import IMAGE_SUFFIXES, Folder, list_folder
 from salgui.files.images import read_pixels
 from salgui.models.pixels import as_float, check_size
 
@@ -38,7 +38,7 @@ def _values(path: Path) -> np.ndarray:
 
 def read_map(maps: Folder, image: str, shape: tuple[int, int]) -> np.ndarray:
     """The map with an image's name, as float32 at the image's size."""
-    path = maps.find(image)
+    path = maps.find(image, same_folder=True)
     if path is None:
         raise ValueError(f"{maps.root}: there is no map for {image}")
     values = np.atleast_2d(np.squeeze(_values(path)))

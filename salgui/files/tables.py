@@ -65,12 +65,16 @@ class Table:
                     and [each.strip() for each in row[: len(header)]] == header
                 ):
                     continue  # files joined end to end repeat their header
-                if any(each.strip() for each in row[len(header) :]):
+                if len(row) > len(header) and any(each.strip() for each in row[len(header) :]):
                     raise ValueError(
                         f"{self.path}, line {line}: there are more cells than the {len(header)} "
                         "columns; "
                         "decimal commas need quotes or another separator"
                     )
+                if "\n" in "".join(row) and any(
+                    cell.count(self.separator) >= len(header) - 1 for cell in row
+                ):
+                    raise ValueError(f"{self.path}: a quote is left open before line {line}")
                 lines.append(line)
                 for column, number in zip(cells, numbers, strict=True):
                     column.append(row[number].strip() if number < len(row) else "")

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 
 def _open(dialog: QFileDialog, chosen: Callable[[Path], None]) -> None:
-    dialog.fileSelected.connect(lambda name: chosen(Path(name)))
+    # For a typed folder Qt selects the folder on show too, and then never emits fileSelected.
+    dialog.accepted.connect(lambda: chosen(Path(dialog.selectedFiles()[-1])))
     dialog.finished.connect(dialog.deleteLater)
     dialog.open()
 

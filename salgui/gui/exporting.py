@@ -80,7 +80,7 @@ class Exporter(QObject):
     def _ask_to_write(
         self, job: Job, workspace: str, kinds: dict[str, str], text: Callable[[Any, str, Path], str]
     ) -> None:
-        result = job.result
+        result, data = job.result, self._state.scene.data
         if (
             not job.complete_for(self._state.scene)
             or isinstance(result, Failure)
@@ -94,6 +94,10 @@ class Exporter(QObject):
         else:
 
             def write(path: Path, kind: str) -> Path:
+                from salgui.files.datasets import table_of
+
+                if data and (table := table_of(data)) and path.exists() and path.samefile(table):
+                    raise ValueError(f"{path} is the fixation table: choose another name")
                 write_text(path, text(result, kind, path))
                 return path
 

@@ -89,7 +89,7 @@ def build_menus(window: Window) -> dict[str, QAction]:
     actions |= _one_of(view.addMenu("&Theme"), themes, window.choose_theme)
     view.addSeparator()
     actions["stop"] = _add(view, "&Stop Computing", window.stop, "Esc")
-    actions["resume"] = _add(view, "Res&ume", window.updater.update, "F5")
+    actions["resume"] = _add(view, "Compute &Again", window.updater.update, "F5")
     return actions
 
 

@@ -9,6 +9,7 @@ from PySide6.QtCore import QEvent, QMimeData, QObject, QSettings, Qt, Signal
 from PySide6.QtGui import QDropEvent, QImage
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
+from salgui.files.folders import IMAGE_SUFFIXES, list_folder
 from salgui.files.images import pixels_of, read_picture, suffixes
 from salgui.files.samples import PHOTOGRAPHS, SEARCH_DISPLAYS, load_sample
 from salgui.files.tables import SUFFIXES as TABLE_SUFFIXES
@@ -89,7 +90,12 @@ class Opener(QObject):
         def read() -> Scene:
             from salgui.analysis.gaze import with_data
 
-            return with_data(fresh, DataSource(folder, table))
+            # A table with no images beside it belongs to the folder that was opened before it.
+            apart = table and earlier and not list_folder(folder, IMAGE_SUFFIXES).paths
+            inside = table and earlier and table.is_relative_to(earlier)
+            return with_data(
+                fresh, DataSource(earlier if earlier and (apart or inside) else folder, table)
+            )
 
         def done(result: Scene | Failure) -> None:
             if isinstance(result, Failure):
@@ -97,11 +103,15 @@ class Opener(QObject):
                 return
             self.reported.emit("")
             scene = self._state.scene.showing(result.stimulus)
-            self._state.set(replace(scene, data=result.data, importing=result.importing))
+            self._state.set(
+                replace(scene, data=result.data, importing=result.importing, map_folders=())
+            )
             self.data_opened.emit()
-            self.remember(folder)
+            if result.data and result.data.folder == folder:
+                self.remember(table or folder)
 
-        self._folder, fresh = folder, replace(self._state.scene, importing=ImportParameters())
+        earlier, fresh = self._folder, replace(self._state.scene, importing=ImportParameters())
+        self._folder = earlier if table else folder
         self.lane.submit([Task(read, done)])
         self.started.emit()
 
@@ -109,7 +119,6 @@ class Opener(QObject):
         ask_folder(self._window, "Open a data set, or a folder of images", self.open_data)
 
     def ask_table(self) -> None:
-        """The images are in the folder that was opened last, or else beside the table."""
         kinds = f"Tables ({' '.join(f'*{each}' for each in TABLE_SUFFIXES)})"
         title, start = "Open a fixation table", str(self._folder or "")
         ask_file(
@@ -117,7 +126,7 @@ class Opener(QObject):
             title,
             start,
             kinds,
-            lambda path: self.open_data(self._folder or path.parent, path),
+            lambda path: self.open_data(path.parent, path),
         )
 
     def ask_maps(self) -> None:

@@ -68,6 +68,7 @@ class Window(QMainWindow):
     def _connect(self) -> None:
         self.docks.visibility_changed.connect(self.updater.update_soon)
         self.docks.switched.connect(lambda name: self.commands[name].setChecked(True))
+        self.docks.switched.connect(self.notice.place)
         self.updater.started.connect(self.status.work_started)
         self.updater.timed.connect(self.status.show_time)
         self.opener.started.connect(self.status.work_started)

@@ -185,6 +185,21 @@ def test_a_sweep_chooses_on_one_half_and_reports_on_the_other(folder, capsys):
         assert float(row["nss"]) == pytest.approx(each[~held].mean(), abs=1e-4)
 
 
+def test_a_setting_that_cannot_be_has_no_score(folder):
+    line = "sweep --sample one-bar --vary sigma1=10,20 --vary sigma2=15 --score separation -o a.csv"
+    assert main(line.split()) == 0
+    assert [bool(row["separation"]) for row in rows("a.csv")] == [True, False]
+
+
+def test_a_model_with_fewer_maps_says_so_and_exports_hold_the_parameters(folder, tmp_path, capsys):
+    (tmp_path / "some").mkdir()
+    np.save("some/a.npy", np.eye(5))
+    found = run(capsys, "evaluate set --models centre,some --blur 3 -o a.tex")
+    assert (found["images_by_model"], found["parameters"]["blur"]) == ({"centre": 3, "some": 1}, 3)
+    assert "some (n = 1)" in (tmp_path / "a.tex").read_text()
+    assert "blur=3" in (tmp_path / "a.tex").read_text()
+
+
 def test_sweeps_of_a_generated_display_and_of_the_cut(folder):
     assert (
         main(

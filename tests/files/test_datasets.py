@@ -164,12 +164,54 @@ def test_each_trackers_conventions(one, text, dropped):
         ("x,y\n1,2\n3,about 4\n", "line 3: 'about 4' in y"),
         ("x,y\n1,2\n3,5,4,5\n", "line 3: there are more cells"),
         ("x;y\n1.024;20\n300;20\n", "decimals or thousands"),
+        ('x,y,note\n1,2,"a\n3,4,b\n5,6,c\n', "quote is left open"),
         ("x,y,x\n1,2,3\n", "several columns"),
     ],
 )
 def test_an_ambiguous_table_names_the_cause(one, text, cause):
     with pytest.raises(ValueError, match=cause):
         one(text)
+
+
+def test_lost_tracking_does_not_turn_pixels_into_fractions(one):
+    assert [30, 20] in places(one("x,y\n0,0\n0,0\n0,0\n30.5,20.5\n"))["only"]
+
+
+def test_observers_with_the_same_index_stay_apart(one):
+    text = "Participant,FixationIndex,MappedFixationPointX,MappedFixationPointY\n"
+    assert places(one(text + "A,1,3,4\nA,1,3,4\nB,1,5,6\n")) == {"only": [[3, 4], [5, 6]]}
+
+
+@pytest.fixture
+def named(tmp_path):
+    def named(files, text):
+        for name in files:
+            (tmp_path / name).parent.mkdir(exist_ok=True)
+            Image.new("RGB", (50, 50)).save(tmp_path / name)
+        (tmp_path / "t.csv").write_text(text)
+        return read(tmp_path)
+
+    return named
+
+
+def test_numbered_images_go_by_a_titled_column_or_the_user_is_asked(named):
+    files = ["1.png", "2.png"]
+    assert places(named(files, "subject,image,x,y\n1,002,3,4\n2,1.0,5,6\n")) == {
+        "1": [[5, 6]],
+        "2": [[3, 4]],
+    }
+    with pytest.raises(ValueError, match="no one column"):
+        named(files, "subject,item,x,y\n1,2,3,4\n2,1,5,6\n")
+
+
+def test_equal_names_in_other_folders_are_other_images(named):
+    files = ["in/a.png", "in/b.png", "out/b.png"]
+    dataset = named(files, "image,x,y\nin/a.png,1,2\nout/a.png,3,4\nout/b.png,5,6\nb.png,7,8\n")
+    assert {each.name: each.fixations.tolist() for each in dataset.entries} == {
+        "in/a.png": [[1, 2]],
+        "out/b.png": [[5, 6]],
+    }
+    assert (dataset.missing, dataset.dropped["of ambiguous names"]) == (("out/a.png",), 1)
 
 
 def test_the_published_data_sets(data):

@@ -6,6 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from salgui.files.samples import load_sample
+from salgui.gui.widgets.entry import slider_stops
+from salgui.models.fields import Number
 from salgui.scene.image import pixels
 from salgui.scene.parameters import GROUPS
 from salgui.scene.scene import Scene
@@ -112,6 +114,13 @@ def test_each_control_changes_its_views_and_can_be_reset_and_undone(show, worksp
     window.commands["undo"].trigger()
     assert window.state.scene == scene
     assert not changed(before, looks(window))
+
+
+def test_every_slider_stop_is_a_valid_value():
+    groups = [*GROUPS.values(), DisplayParameters, ItemParameters]
+    for spec in (each for group in groups for each in group.specs().values()):
+        if isinstance(spec, Number) and math.isfinite(spec.span[1]):
+            assert [spec.check(each) for each in slider_stops(spec)] == slider_stops(spec)
 
 
 def test_element_presets(show):

@@ -6,10 +6,11 @@ from datasets import make_table_set
 from driving import changed, click, control, looks, operate, spot, type_into
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QFileDialog, QLineEdit
 
 import salgui
 from salgui.files.samples import load_sample
+from salgui.gui import exporting
 from salgui.gui.widgets.presets import PresetChooser
 from salgui.scene.scene import Scene
 from salgui.scene.study import SweepParameters
@@ -20,7 +21,8 @@ def choose(window, command, path, kind=None):
     dialog = next(each for each in window.findChildren(QFileDialog) if each.isVisible())
     if kind:
         dialog.selectNameFilter(next(each for each in dialog.nameFilters() if kind in each))
-    dialog.findChild(type(dialog.focusWidget()), "fileNameEdit").setText(str(path))
+    dialog.setDirectory(str(path.parent))
+    dialog.findChild(QLineEdit, "fileNameEdit").setText(path.name)
     dialog.accept()
     window.wait_until_idle()
 
@@ -107,12 +109,34 @@ def test_maps_from_a_folder_join_the_table_and_the_exports(study, tmp_path):
     (tmp_path / "<i>mine").mkdir()
     np.save(tmp_path / "<i>mine/a.npy", np.eye(9))
     choose(study, "add_maps", tmp_path / "<i>mine")
-    assert "<i>mine" in study.docks.panels["scores"].sheet.rows
+    assert "<i>mine (n = 1)" in study.docks.panels["scores"].sheet.rows
     assert study.docks.panels["scores"].caption.text().startswith("Skipped 2")
     choose(study, "export_scores", tmp_path / "each.csv", "Each image")
     choose(study, "export_scores", tmp_path / "summary.tex", "LaTeX")
     assert len((tmp_path / "each.csv").read_text("utf-8").splitlines()) == 1 + 3 * 4
     assert r"\textless{}i\textgreater{}mine" in (tmp_path / "summary.tex").read_text("utf-8")
+
+
+def test_an_export_never_replaces_the_fixation_table(study, tmp_path, monkeypatch):
+    table = tmp_path / "set/fixations.csv"
+    before = table.read_bytes()
+    monkeypatch.setattr(exporting, "ask_to_save", lambda *asked: asked[-1](table, "Summary"))
+    study.commands["export_scores"].trigger()
+    study.wait_until_idle()
+    assert "is the fixation table" in study.notice.text.text()
+    assert table.read_bytes() == before
+
+
+def test_a_table_goes_with_its_own_images_or_else_the_open_ones(study, tmp_path):
+    make_table_set(tmp_path / "other")
+    (tmp_path / "apart").mkdir()
+    (tmp_path / "apart/t.csv").write_text("image,x,y\na.png,1,2\n")
+    for table, images in {"apart/t.csv": "set", "other/fixations.csv": "other"}.items():
+        choose(study, "open_table", tmp_path / table)
+        assert (study.state.scene.data.table, study.state.scene.data.folder) == (
+            tmp_path / table,
+            tmp_path / images,
+        )
 
 
 def test_a_stopped_evaluation_is_marked_cannot_be_exported_and_resumes(study):

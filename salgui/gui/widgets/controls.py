@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from salgui.gui.state import State
-from salgui.gui.widgets.basics import button, column, label, row
+from salgui.gui.widgets.basics import button, column, label, row, smaller
 from salgui.gui.widgets.entry import Entry, slider_stops
 from salgui.models.fields import Choice, Colour, Number, Points, Spec, Subset, Switch, Text
 
@@ -197,7 +197,8 @@ class ListControl(Control):
         self.list.setMinimumWidth(self.fontMetrics().averageCharWidth() * 14 + 30)
         self.list.setMaxVisibleItems(20)
         if not spec.options:  # a long name must not widen the form
-            self.list.setMaximumWidth(self.list.minimumWidth())
+            self.list.setFixedWidth(self.fontMetrics().averageCharWidth() * 15 + 30)
+            self.list.setFont(smaller(self.font()))
         return row(self.title, None, self.tag, self.list, self.reset)
 
     def display(self, value: Any) -> None:
@@ -215,6 +216,7 @@ class ColumnControl(ListControl):
             self._options = options
             self.list.clear()
             self.list.addItems(options)
+            self.list.view().setMinimumWidth(self.list.view().sizeHintForColumn(0) + 30)
             self.list.setCurrentIndex(-1)
             self.refresh()
 

@@ -16,7 +16,7 @@ def slider_stops(spec: Number) -> list[float]:
     low, high = spec.span
     if spec.log:
         spread = np.geomspace(low, high, round(40 * math.log10(high / low)) + 1)
-        stops = {float(f"{value:.2g}") for value in spread}
+        stops = {float(f"{round(value) if spec.integer else value:.2g}") for value in spread}
         stops |= {0.0} if spec.low == 0 else set()
         stops |= {math.inf} if spec.infinite else set()
         return sorted(stops)

@@ -123,7 +123,7 @@ class Panel(QWidget):
 
     def mark_stopped(self) -> None:
         self._late.stop()
-        self._mark("Stopped: out of date. F5 resumes.")
+        self._mark("Stopped: out of date. F5 starts again.")
 
     def _mark(self, text: str) -> None:
         if self.stale:

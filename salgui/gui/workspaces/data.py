@@ -48,7 +48,9 @@ class DataForm(Form):
         self.report = label(role="muted", wrap=True)
         first, second, *rest = self.buttons.values()
         rows = row(first, second, self.close_data), row(*rest)
-        super().__init__(state, *rows, self.report, PresetChooser(state), "evaluation", "importing")
+        super().__init__(
+            state, *rows, self.report, "importing", "evaluation", PresetChooser(state), "finish"
+        )
         for name, each in self.buttons.items():
             each.clicked.connect(lambda _=False, name=name: self.commanded.emit(name))
         self.close_data.clicked.connect(
@@ -101,7 +103,7 @@ class FixationsPanel(Panel):
             self.caption.setText(f"Click where you look. So far: {len(places)}.")
         else:
             self.caption.setText(
-                f"{len(places):,} fixations." if entry else "This image is not in the data set."
+                f"Fixations: {len(places):,}." if entry else "This image is not in the data set."
             )
 
 

@@ -10,7 +10,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRectF, Qt
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QComboBox, QHeaderView, QTableView
+from PySide6.QtWidgets import QComboBox, QHeaderView, QScrollArea, QTableView
 
 import salgui.analysis as analysis
 from salgui.gui import theme
@@ -93,15 +93,22 @@ class ScoresPanel(Panel):
     def __init__(self, state: State, job: Job) -> None:
         super().__init__(state)
         self.sheet = ScoreSheet()
-        self.arrange(self.sheet, caption_lines=1)
+        area = QScrollArea(widgetResizable=True)
+        area.setFrameShape(QScrollArea.Shape.NoFrame)
+        area.setWidget(self.sheet)
+        area.setBackgroundRole(self.backgroundRole())
+        self.arrange(area, caption_lines=1)
         self.watch(job, self._draw)
 
     def _draw(self, result: Evaluation) -> None:
         reports = analysis.reports
         self.sheet.rows = {
-            reports.title(k): [reports.figures(*each) for each in v]
+            reports.title(result, k): [reports.figures(*each) for each in v]
             for k, v in result.summary.items()
         }
+        self.sheet.setMinimumHeight(
+            (2 * len(self.sheet.rows) + 1) * self.fontMetrics().height() + 6
+        )
         self.sheet.update()
         about = "Means with 95% bootstrap intervals. For KL, lower is better." * (
             len(result.entries) > 1
@@ -115,6 +122,7 @@ class RocPanel(Panel):
         super().__init__(state)
         self._result: Evaluation | None = None
         self.truth = QComboBox()
+        self.truth.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.truth.setToolTip(
             "What the maps are to predict: the fixations, or another model's map."
         )
@@ -239,6 +247,9 @@ class BrowserPanel(Panel):
         table.verticalHeader().hide()
         table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 4)
         table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        table.horizontalHeader().setMinimumSectionSize(
+            table.fontMetrics().horizontalAdvance("Asymmetry") + 18
+        )
         table.horizontalHeader().setHighlightSections(False)
         table.selectionModel().currentRowChanged.connect(self._open)
         self.arrange(table, row(label("Score"), self.score, None))

@@ -254,6 +254,8 @@ class SweepScoresPanel(Panel):
         known = np.concatenate([other[np.isfinite(other)], points[:, 1]])
         if known.size:
             self.plot.show_range((0, max(steps[-1], 1)), (known.min() - 1e-3, known.max() + 1e-3))
-        self.plot.axes[0].setTicks([list(enumerate(axis.labels))[:: len(steps) // 9 + 1]])
+        room = sum(self.fontMetrics().horizontalAdvance(each) + 8 for each in axis.labels)
+        stride = room // self.plot.width() + 1
+        self.plot.axes[0].setTicks([list(enumerate(axis.labels))[::stride]])
         self.plot.label_x(SWEPT[axis.name][1].label)
         self.plot.axes[1].setLabel(SCORES[sweep.score])
