@@ -256,14 +256,11 @@ def read_dataset(source: DataSource, given: ImportParameters) -> Dataset:
     found = _gather(
         f"{proposed.tracker} table", images, _by_image(rows, images, table.path), [], chosen
     )
-    by = (
-        ""
-        if chosen.image_column == NO_COLUMN
-        else f", and images those of {source.folder.resolve().name} by {chosen.image_column}"
-    )
+    by = "" if chosen.image_column == NO_COLUMN else f", by {chosen.image_column}"
     notes = [
-        f"Positions are {chosen.units} from {chosen.x_column} and {chosen.y_column} "
-        f"of {table.path.name}{by}."
+        f"Positions: {chosen.x_column} and {chosen.y_column} of {table.path.name}, in "
+        f"{chosen.units}.",
+        f"Files: from {source.folder.resolve().name}{by}.",
     ]
     unknown = [side for side in ("width", "height") if not getattr(chosen, f"screen_{side}")]
     if unknown and chosen.placement not in ("image", "corner"):

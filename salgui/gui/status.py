@@ -57,7 +57,7 @@ class StatusBar(QStatusBar):
 
 
 class Notice(QFrame):
-    """News that belongs to no panel. It blocks nothing, and stays until it is dismissed."""
+    """News that belongs to no panel. It blocks nothing. A problem stays until it is dismissed."""
 
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
@@ -70,6 +70,8 @@ class Notice(QFrame):
         layout = row(self.text, dismiss, spacing=12)
         layout.setContentsMargins(14, 10, 10, 10)
         self.setLayout(layout)
+        self._fade = QTimer(self, singleShot=True, interval=8000)
+        self._fade.timeout.connect(self.hide)
         self.hide()
 
     def say(self, text: str, problem: bool = True) -> None:
@@ -78,6 +80,9 @@ class Notice(QFrame):
         self.text.setText(text)
         self.setVisible(bool(text))
         self.place()
+        self._fade.stop()
+        if not problem:
+            self._fade.start()
 
     def place(self) -> None:
         width = min(720, self._window.width() - 40)
