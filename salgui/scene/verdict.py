@@ -15,7 +15,7 @@ from salgui.scene.scene import Scene
 from salgui.stimuli.measure import ELONGATED, MEASURED, orientation_of
 from salgui.stimuli.parameters import GraphParameters
 from salgui.stimuli.stimulus import Picture, Stimulus
-from salgui.stimuli.verdict import FEATURES, LEAST_ITEMS, Finding, assess, sentence
+from salgui.stimuli.verdict import FEATURES, LEAST_ITEMS, NO_DIFFERENCE, Finding, assess, sentence
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,6 +91,9 @@ def _finding(source: graphs.Source, parameters: PopoutParameters) -> Finding:
     assert chosen.sigma2
     _, differences = graphs.edges(source, chosen)
     needed = crossing(chosen.sigma1, chosen.sigma2)
+    if differences.max(initial=0) < NO_DIFFERENCE * needed:  # as for most features of a display
+        nodes = graphs.nodes(source)
+        return Finding(nodes.feature, np.zeros(len(nodes.centres), bool), 0.0, needed, 1.0)
     return assess(graphs.nodes(source), differences, graphs.cut(source, chosen), needed)
 
 

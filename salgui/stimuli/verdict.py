@@ -16,6 +16,7 @@ LEAST_ITEMS = 4
 MOST_FIGURE = 0.25
 LEAST_REPELLING = 0.9
 LEAST_ATTRACTING = 0.8
+NO_DIFFERENCE = 0.05  # a margin
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +50,7 @@ class Finding:
     def obstacle(self) -> str:
         """What keeps the candidate from popping out, or ""."""
         if self.margin <= 1:
-            return "too faint" if self.margin > 0.05 else "no difference"
+            return "too faint" if self.margin > NO_DIFFERENCE else "no difference"
         if self.members.mean() > MOST_FIGURE:
             return "too many"
         return "mixed ground" if self.attracting < LEAST_ATTRACTING else ""
