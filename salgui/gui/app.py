@@ -68,7 +68,7 @@ def render(scene: Scene, workspace: str, path: Path, size: tuple[int, int], look
         window.statusBar().hide()
         window.setFixedSize(*size)
         window.show()
-        QApplication.processEvents()  # the docks take their places
+        window.wait_until_idle()  # the docks must settle first, or their sizes depend on timing
         for dock in window.docks.docks.values():
             dock.setFeatures(QDockWidget.DockWidgetFeature.NoDockWidgetFeatures)
             if isinstance(dock.widget(), Form):
