@@ -10,8 +10,9 @@ from typing import TypeVar
 import numpy as np
 
 from salgui.analysis.metrics import Truth
-from salgui.files.datasets import Dataset, Entry, Folder, Proposal, proposal, read_dataset
+from salgui.files.datasets import Dataset, Entry, Proposal, proposal, read_dataset
 from salgui.files.errors import explain
+from salgui.files.folders import Folder
 from salgui.files.images import read_picture
 from salgui.files.maps import list_maps, read_map
 from salgui.models.compute import stream
@@ -64,11 +65,8 @@ def with_data(scene: Scene, source: DataSource) -> Scene:
 def scorable(scene: Scene) -> list[Entry]:
     """The images that have fixations. It is an error if the fixations evidently miss them."""
     found = dataset(scene)
-    entries = [each for each in found.entries if len(each.fixations)]
-    kept, outside = (
-        sum(len(each.fixations) for each in entries),
-        found.dropped.get("outside the image", 0),
-    )
+    entries, outside = found.fixated, found.dropped.get("outside the image", 0)
+    kept = sum(len(each.fixations) for each in entries)
     if scene.data and outside > kept and not scene.importing.placement:
         raise ValueError(
             f"{outside:,} of {outside + kept:,} fixations fall outside their image: "
@@ -157,10 +155,7 @@ def shown_entry(scene: Scene) -> Entry | None:
 
 
 def shown_truth(scene: Scene) -> Truth | None:
-    entry, entries = (
-        shown_entry(scene),
-        [each for each in dataset(scene).entries if len(each.fixations)],
-    )
+    entry, entries = shown_entry(scene), dataset(scene).fixated
     names = [each.name for each in entries]
     if entry is None or entry.name not in names:
         return None

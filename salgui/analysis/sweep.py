@@ -45,13 +45,9 @@ class Axis:
 def as_label(value: Any) -> str:
     if isinstance(value, tuple):
         return "+".join(map(str, value))
-    return (
-        f"{value:g}"
-        if isinstance(value, float)
-        else str(value).lower()
-        if isinstance(value, bool)
-        else str(value)
-    )
+    if isinstance(value, bool):
+        return str(value).lower()
+    return f"{value:g}" if isinstance(value, float) else str(value)
 
 
 def spread(name: str, low: float | None, high: float | None, steps: int) -> Axis:

@@ -39,9 +39,13 @@ class Dataset:
     unreadable: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
 
+    @property
+    def fixated(self) -> list[Entry]:
+        return [each for each in self.entries if len(each.fixations)]
+
     def describe(self) -> str:
         """What was read, and what was not."""
-        counts = [len(each.fixations) for each in self.entries if len(each.fixations)]
+        counts = [len(each.fixations) for each in self.fixated]
         parts = [f"Images: {len(counts):,}. Fixations: {sum(counts):,} ({self.layout})."]
         if self.dropped:
             parts.append(

@@ -1,8 +1,6 @@
 """Write displays as a folder of images, masks and tables."""
 
 import csv
-import shutil
-import uuid
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, replace
@@ -12,6 +10,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
+from salgui.files.output import drafting
 from salgui.models.compute import checkpoint
 from salgui.stimuli.generate import ItemTable, item_table
 from salgui.stimuli.recipes import MAX_DISPLAYS
@@ -94,8 +93,7 @@ def write_displays(
     target = folder.resolve()
     if target.exists() and (not target.is_dir() or any(target.iterdir())):
         raise ValueError(f"{folder} already exists and is not empty: choose a new folder")
-    draft = target.with_name(f".{uuid.uuid4().hex}.part")
-    try:
+    with drafting(folder) as draft:
         draft.mkdir(parents=True)
         with (
             _table(draft / "displays.csv") as add_display,
@@ -114,7 +112,3 @@ def write_displays(
         target.mkdir(exist_ok=True)
         for part in list(draft.iterdir()):
             part.rename(target / part.name)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror or str(error), str(folder)) from None
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)

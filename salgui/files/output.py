@@ -13,11 +13,25 @@ from PIL import Image
 
 
 @contextmanager
+def drafting(path: Path) -> Iterator[Path]:
+    """An unused name beside `path` to write under. It is cleared away, and errors name `path`."""
+    draft = path.resolve().with_name(f".{uuid.uuid4().hex}.part")
+    try:
+        yield draft
+    except OSError as error:
+        raise OSError(error.errno, error.strerror or str(error), str(path)) from None
+    finally:
+        if draft.is_dir():
+            shutil.rmtree(draft, ignore_errors=True)
+        elif draft.exists():
+            draft.unlink()
+
+
+@contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """Write to a new file, which takes the place of `path` once it is complete."""
     target = path.resolve()
-    draft = target.with_name(f".{uuid.uuid4().hex}.part")
-    try:
+    with drafting(path) as draft:
         with draft.open("x+b") as file:
             yield file
             file.flush()
@@ -25,11 +39,6 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         if target.is_file():
             shutil.copymode(target, draft)
         draft.replace(target)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror or str(error), str(path)) from None
-    finally:
-        if draft.exists():
-            draft.unlink()
 
 
 def write_map(path: Path, values: np.ndarray) -> None:

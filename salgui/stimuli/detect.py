@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import ndimage
-from scipy.spatial import KDTree
 
 from salgui.models.colour import distance_from, to_lab
 from salgui.models.compute import checkpoint
-from salgui.stimuli.measure import MEASURED, Survey, measure, shape_of
+from salgui.stimuli.measure import MEASURED, Survey, measure, nearest_others, shape_of
 
 _PLAIN_WITHIN = 4  # ΔE, which lets through JPEG's noise and a dither
 _PLAIN_SHARE = 0.4
@@ -144,8 +143,7 @@ def _fixation_mark(items: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
         return central & (items["radius"] < 0.04 * max(shape))
     others = items[~central]
     size = items["gyration"] / np.median(others["gyration"])
-    centres = np.column_stack([others["x"], others["y"]])
-    spacing = np.median(KDTree(centres).query(centres, [2])[0])
+    spacing = np.median(nearest_others(others)[0])
     lone = off_centre[~central].min() > 1.2 * spacing
     # The more it looks like a mark, the larger it may be.
     odd = _odd(items, others)

@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from salgui.models.compute import kernel
 from salgui.models.graph import Graph, nearest_graph
-from salgui.stimuli.measure import shape_of, turn_of
+from salgui.stimuli.measure import centres_of, nearest_others, shape_of, turn_of
 from salgui.stimuli.nodes import Nodes, fitted, within
 
 # Size and shape are counted in these steps, so that a σ1 of 10 suits every feature.
@@ -50,14 +49,14 @@ def _territories(shape: tuple[int, int], centres: np.ndarray, reaches: np.ndarra
     return labels
 
 
-def _centres_of(items: np.ndarray) -> np.ndarray:
+def _node_centres(items: np.ndarray) -> np.ndarray:
     if not len(items):
         raise ValueError("there are no items to make a graph of")
-    return np.column_stack([items["x"], items["y"]])
+    return centres_of(items)
 
 
 def arrangement(items: np.ndarray, shape: tuple[int, int], neighbours: int) -> Arrangement:
-    centres = _centres_of(items)
+    centres = _node_centres(items)
     labels = _territories(shape, centres, 1.25 * items["radius"] + max(shape) / 150)
     return Arrangement(centres, labels, nearest_graph(centres, neighbours))
 
@@ -92,9 +91,9 @@ def item_nodes(items: np.ndarray, placed: Arrangement, feature: str) -> Nodes:
 
 def lattice_nodes(items: np.ndarray, shape: tuple[int, int], sigma1: float) -> Nodes:
     """Items by their orientation, joined within a radius that is counted in their usual spacing."""
-    centres = _centres_of(items)
+    centres = _node_centres(items)
     folds, angles = turn_of(items)
-    gaps = KDTree(centres).query(centres, 2)[0][:, 1]
+    gaps, _ = nearest_others(items)
     spacing = float(np.clip(np.median(gaps), 1, max(shape)))
     return Nodes(
         "lattice",

@@ -64,6 +64,17 @@ def measure(owner: np.ndarray, x: np.ndarray, y: np.ndarray, weight: np.ndarray)
     return items
 
 
+def centres_of(items: np.ndarray) -> np.ndarray:
+    return np.column_stack([items["x"], items["y"]])
+
+
+def nearest_others(items: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each item's distance to its nearest neighbour, and that one's index."""
+    centres = centres_of(items)
+    gaps, nearest = KDTree(centres).query(centres, [2])
+    return gaps[:, 0], nearest[:, 0]
+
+
 def shape_of(items: np.ndarray) -> np.ndarray:
     """(n, 4): |m2|, |m3|, |m4| and area/2πg², none of which changes with rotation or size."""
     fill = items["area"] / (2 * np.pi * items["gyration"] ** 2)
@@ -99,10 +110,9 @@ def _model(shape: str, rounding: float) -> np.ndarray:
 def _overlap(items: np.ndarray) -> bool:
     if len(items) < 2:
         return False
-    centres = np.column_stack([items["x"], items["y"]])
-    gaps, nearest = KDTree(centres).query(centres, [2])
+    gaps, nearest = nearest_others(items)
     # Even two parallel bars that lie this close all but merge.
-    return bool((gaps[:, 0] < 0.5 * (items["radius"] + items["radius"][nearest[:, 0]])).any())
+    return bool((gaps < 0.5 * (items["radius"] + items["radius"][nearest])).any())
 
 
 def survey_known(table: ItemTable, keep_mark: bool) -> Survey:
