@@ -4,7 +4,7 @@ import sys
 from collections.abc import Sequence
 from io import TextIOWrapper
 
-from salgui.cli import displays, maps, studies, windows
+from salgui.cli import displays, maps, render, studies, windows
 from salgui.cli.flags import Parser, complain
 
 COMMANDS = {
@@ -13,7 +13,7 @@ COMMANDS = {
     "generate": displays.GENERATE,
     "evaluate": studies.EVALUATE,
     "sweep": studies.SWEEP,
-    "render": windows.RENDER,
+    "render": render.RENDER,
 }
 
 

@@ -61,6 +61,7 @@ THEMES = {
 }
 
 _current = THEMES["light"]
+_magnification = 1.0
 
 
 def current() -> Theme:
@@ -98,7 +99,25 @@ def apply(name: str) -> None:
     app.setPalette(_palette(theme))
     sheet = (files("salgui.resources") / "style.qss").read_text("utf-8")
     app.setStyleSheet(Template(sheet).safe_substitute(asdict(theme)))
-    for widget in app.allWidgets():
+    _restyle()
+
+
+def magnification() -> float:
+    return _magnification
+
+
+def magnify(factor: float) -> None:
+    """Scale all type and lines, as for a projector. 1 is the system's size."""
+    global _magnification
+    font = QApplication.font()
+    font.setPointSizeF(font.pointSizeF() * factor / _magnification)
+    _magnification = factor
+    QApplication.setFont(font)
+    _restyle()
+
+
+def _restyle() -> None:
+    for widget in QApplication.allWidgets():
         for holder in (widget, *widget.actions()):
             if isinstance(holder, QAction | QAbstractButton) and holder.property("icon_name"):
                 set_icon(holder, holder.property("icon_name"))
