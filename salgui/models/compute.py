@@ -12,7 +12,8 @@ F = TypeVar("F", bound=Callable[..., object])
 T = TypeVar("T")
 R = TypeVar("R")
 
-CORES = os.cpu_count() or 1
+# A container or `taskset` may allow fewer cores than the machine has.
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 should_stop: ContextVar[Callable[[], bool]] = ContextVar("should_stop", default=lambda: False)
 
@@ -29,9 +30,9 @@ def checkpoint() -> None:
 
 def kernel(function: F) -> F:
     """Compile a loop that releases the GIL. It may reorder sums, so its input must be finite."""
-    import numba
+    from salgui.models.compiling import compiled
 
-    return numba.njit(nogil=True, cache=True, fastmath=True, error_model="numpy")(function)
+    return compiled(function)
 
 
 @cache
