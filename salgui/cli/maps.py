@@ -70,26 +70,30 @@ def _run(options: Namespace) -> int:
 
     from salgui.files.images import read_pixels
     from salgui.files.output import write_map
+    from salgui.models.compute import stream
 
-    failed, afterwards = False, asdict(groups["finish"])
-    for count, (image, output) in enumerate(zip(options.images, outputs, strict=True), 1):
+    model = getattr(salgui, f"{options.model}_saliency")
+    chosen = asdict(groups["finish"])
+    if options.model == "asymmetry":
+        chosen |= asdict(groups["asymmetry"])
+
+    def convert(index: int) -> Exception | None:
         try:
-            pixels = read_pixels(image)
+            pixels = read_pixels(options.images[index])
         except (ValueError, OSError) as error:
-            complain(error)
+            return error
+        if outputs[index] != Path(options.output):
+            outputs[index].parent.mkdir(parents=True, exist_ok=True)
+        write_map(outputs[index], model(pixels, **chosen).saliency)
+        return None
+
+    failed = False
+    for index, problem in enumerate(stream(convert, range(len(outputs)))):
+        if problem:
+            complain(problem)
             failed = True
-            continue
-        if options.model == "itti":
-            saliency = salgui.itti_saliency(pixels, **afterwards).saliency
-        else:
-            saliency = salgui.asymmetry_saliency(
-                pixels, **asdict(groups["asymmetry"]), **afterwards
-            ).saliency
-        if output != Path(options.output):
-            output.parent.mkdir(parents=True, exist_ok=True)
-        write_map(output, saliency)
-        if len(outputs) > 1:
-            print(f"{count}/{len(outputs)} {output}", file=sys.stderr)
+        elif len(outputs) > 1:
+            print(f"{index + 1}/{len(outputs)} {outputs[index]}", file=sys.stderr)
     return 2 if failed else 0
 
 
