@@ -1,6 +1,6 @@
 """Docks, and the named arrangements of them that persist between sessions."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
@@ -44,42 +44,61 @@ class Workspace:
     layout: Split
 
 
+class _Built(dict[str, Panel]):
+    """The panels that exist so far. Asking for another builds it."""
+
+    def __init__(self, build: Callable[[str], Panel]) -> None:
+        self._build = build
+
+    def __missing__(self, name: str) -> Panel:
+        return self._build(name)
+
+
 class Docks(QObject):
     """Without `settings`, layouts are neither restored nor saved."""
 
     visibility_changed = Signal()
     switched = Signal(str)
+    built = Signal(object)  # a panel, when it is first needed
 
     def __init__(
         self,
         window: QMainWindow,
-        panels: Mapping[str, tuple[str, Panel]],
+        panels: Mapping[str, tuple[str, Callable[[], Panel]]],
         workspaces: Mapping[str, Workspace],
         settings: QSettings | None,
     ) -> None:
         super().__init__(window)
         self._window, self._workspaces, self._settings = window, workspaces, settings
         self.current: str | None = None
-        self.panels = {name: panel for name, (_, panel) in panels.items()}
+        self._makers = {name: make for name, (_, make) in panels.items()}
+        self.panels = _Built(self._build)
         self.docks: dict[str, QDockWidget] = {}
         self._seen = dict.fromkeys(panels, False)
         window.setDockNestingEnabled(True)
-        for name, (title, panel) in panels.items():
+        for name, (title, _) in panels.items():
             self.docks[name] = dock = QDockWidget(title, window)
             dock.setObjectName(name)
-            dock.setWidget(panel)
             dock.hide()
             # Unlike isVisible(), this signal knows when a dock is behind another's tab.
             dock.visibilityChanged.connect(partial(self._note, name))
             dock.toggleViewAction().triggered.connect(dock.raise_)
             window.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, dock)
 
+    def _build(self, name: str) -> Panel:
+        self.panels[name] = panel = self._makers[name]()
+        self.docks[name].setWidget(panel)
+        self.built.emit(panel)
+        return panel
+
     def _note(self, name: str, visible: bool) -> None:
+        if visible:
+            self.panels[name].show()
         self._seen[name] = visible
         self.visibility_changed.emit()
 
     def visible_panels(self) -> list[Panel]:
-        return [panel for name, panel in self.panels.items() if self._seen[name]]
+        return [self.panels[name] for name, seen in self._seen.items() if seen]
 
     def switch(self, name: str) -> None:
         if name == self.current:
@@ -113,6 +132,7 @@ class Docks(QObject):
         self._window.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, self.docks[wanted[0]])
         self._split(layout)
         for name in wanted:
+            self.panels[name].show()
             self.docks[name].show()
         sizes = dict(self._sizes(layout, self._window.size()))
         docks = [self.docks[name] for name in sizes]

@@ -12,6 +12,7 @@ from salgui.gui.opening import Opener
 from salgui.gui.state import State
 from salgui.gui.status import Notice, StatusBar
 from salgui.gui.updater import Updater
+from salgui.gui.widgets.panel import Panel
 from salgui.gui.workspaces import WORKSPACES, make_jobs, make_panels
 from salgui.scene.scene import Scene
 
@@ -82,11 +83,13 @@ class Window(QMainWindow):
         self.opener.data_opened.connect(lambda: self.docks.switch("evaluate"))
         for job in self.jobs.values():
             job.progressed.connect(self.status.show_share)
-        for panel in self.docks.panels.values():
-            panel.asked_to_open.connect(self.opener.browse)
-            panel.hinted.connect(self.status.reading.setText)
-            panel.commanded.connect(lambda name: self.commands[name].trigger())
+        self.docks.built.connect(self._adopt)
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
+
+    def _adopt(self, panel: Panel) -> None:
+        panel.asked_to_open.connect(self.opener.browse)
+        panel.hinted.connect(self.status.reading.setText)
+        panel.commanded.connect(lambda name: self.commands[name].trigger())
 
     def pin(self) -> None:
         about = {"asymmetry": "asymmetry", "itti": "itti", "popout": "cut", "lab": "cut"}

@@ -215,6 +215,7 @@ def itti_saliency(
     --------
     >>> image = np.zeros((256, 256))
     >>> image[64:80, 160:176] = 1
+    >>> from salgui.models.attention import attention_order
     >>> (attention_order(itti_saliency(image).saliency, 1) // 16).tolist()
     [[10, 4]]
     """
@@ -250,20 +251,3 @@ def itti_saliency(
     coarse = {name: normalise(values) for name, values in conspicuity.items()}
     saliency = _expand(np.mean(list(coarse.values()), axis=0), SUM_LEVEL, rgb.shape)
     return Itti(finish(saliency, afterwards), coarse)
-
-
-def attention_order(saliency: np.ndarray, count: int) -> np.ndarray:
-    """The (x, y) of successive peaks, each inhibited within a sixth of the shorter side."""
-    left, radius, places = saliency.copy(), min(saliency.shape) / 6, []
-    for _ in range(count):
-        y, x = divmod(int(left.argmax()), left.shape[1])
-        if left[y, x] <= 0:
-            break
-        places.append((x, y))
-        box = tuple(
-            slice(max(int(c - radius), 0), min(int(c + radius) + 1, n))
-            for c, n in zip((y, x), left.shape, strict=True)
-        )
-        rows, columns = np.ogrid[box]
-        left[box][(rows - y) ** 2 + (columns - x) ** 2 <= radius**2] = 0
-    return np.array(places, int).reshape(-1, 2)

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from salgui.models.attention import attention_order
 from salgui.models.finish import finish
-from salgui.models.itti import Itti, attention_order, itti_saliency
+from salgui.models.itti import Itti, itti_saliency
 from salgui.models.parameters import FinishParameters
 from salgui.scene import asymmetry
 from salgui.scene.asymmetry import Map

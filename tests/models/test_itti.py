@@ -5,7 +5,8 @@ from scipy import ndimage, signal
 
 from salgui import itti_saliency
 from salgui.files.samples import load_sample
-from salgui.models.itti import attention_order, normalise
+from salgui.models.attention import attention_order
+from salgui.models.itti import normalise
 from salgui.scene.image import pixels, table
 from salgui.stimuli.recipes import DisplayParameters
 from salgui.stimuli.stimulus import Display

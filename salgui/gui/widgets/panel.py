@@ -94,6 +94,8 @@ class Panel(QWidget):
         """Have `draw` called with each result of a job, which runs while the panel is in view."""
         self.job = job
         job.delivered.connect(lambda result: self._show(draw, result, True))
+        if job.result is not None:
+            self._show(draw, job.result, True)
 
     def read_out(self, x: int, y: int) -> dict[str, str]:
         """What the panel shows at a pixel of the stimulus."""

@@ -1,6 +1,6 @@
 """The panels, and how each workspace arranges them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import salgui.analysis as analysis
 from salgui.gui.docking import Column, Row, Tabs, Workspace
@@ -106,47 +106,52 @@ def make_jobs(state: State) -> dict[str, Job]:
     }
 
 
-def make_panels(state: State, jobs: dict[str, Job]) -> dict[str, tuple[str, Panel]]:
-    """Every panel with its title, in the order in which their results are computed."""
-    saliency, afterwards = ColourScale(MAGNITUDE, state), label("Afterwards", "heading")
+def make_panels(state: State, jobs: dict[str, Job]) -> dict[str, tuple[str, Callable[[], Panel]]]:
+    """Each panel's title and maker, in the order in which their results are computed."""
+    saliency = ColourScale(MAGNITUDE, state)
     return {
-        "editor": ("Display and verdict", EditorPanel(state)),
-        "margins": ("Margin by feature", MarginsPanel(state)),
-        "display_controls": ("Display controls", DisplayForm(state)),
-        "item_controls": ("Item controls", ItemForm(state)),
+        "editor": ("Display and verdict", lambda: EditorPanel(state)),
+        "margins": ("Margin by feature", lambda: MarginsPanel(state)),
+        "display_controls": ("Display controls", lambda: DisplayForm(state)),
+        "item_controls": ("Item controls", lambda: ItemForm(state)),
         "asymmetry_controls": (
             "Asymmetry controls",
-            Form(state, PresetChooser(state), "asymmetry", afterwards, "finish"),
+            lambda: Form(
+                state, PresetChooser(state), "asymmetry", label("Afterwards", "heading"), "finish"
+            ),
         ),
-        "overlay": ("Stimulus and map", OverlayPanel(state, saliency)),
-        "saliency": ("Saliency map", SaliencyPanel(state, saliency)),
-        "wall": ("Feature maps", WallPanel(state)),
-        "inspector": ("Block inspector", InspectorPanel(state)),
-        "breakdown": ("What makes this value", BreakdownPanel(state)),
-        "grid_shift": ("Grid shift", GridShiftPanel(state)),
-        "feasibility_controls": ("Feasibility controls", Form(state, "feasibility")),
-        "planes": ("Feasibility planes", PlanesPanel(state)),
-        "four_nodes": ("Four-node graph", FourNodesPanel(state)),
-        "cut": ("Stimulus and cut", CutPanel(state)),
-        "popout_controls": ("Popout controls", PopoutForm(state)),
-        "vector": ("Eigenvector", VectorPanel(state)),
-        "sorted": ("Sorted eigenvector", SortedPanel(state)),
-        "hat": ("Interaction", HatPanel(state)),
-        "spectrum": ("Spectrum", SpectrumPanel(state)),
-        "comparison": ("Attraction and hat", ComparisonPanel(state)),
-        "attention_controls": ("Order of attention", Form(state, "view.attention", "view.opacity")),
-        "asymmetry_order": ("Asymmetry", ModelPanel(state, "asymmetry")),
-        "itti_order": ("Itti–Koch", ModelPanel(state, "itti")),
-        "conspicuity": ("Conspicuity maps", ConspicuityPanel(state)),
-        "difference": ("Asymmetry − Itti–Koch", DifferencePanel(state)),
-        "fixations": ("Fixations", FixationsPanel(state)),
-        "data_controls": ("Data and models", DataForm(state)),
-        "gallery": ("Density and maps", GalleryPanel(state)),
-        "browser": ("Images", BrowserPanel(state, jobs["evaluation"])),
-        "scores": ("Scores", ScoresPanel(state, jobs["evaluation"])),
-        "roc": ("ROC, as in the paper", RocPanel(state, jobs["evaluation"])),
-        "sweep_controls": ("Sweep controls", SweepForm(state)),
-        "thumbnails": ("Thumbnails", ThumbnailsPanel(state, jobs["sweep"])),
-        "sweep_scores": ("Score of each setting", SweepScoresPanel(state, jobs["sweep"])),
-        "pinned": ("Pinned and live", PinnedPanel(state)),
+        "overlay": ("Stimulus and map", lambda: OverlayPanel(state, saliency)),
+        "saliency": ("Saliency map", lambda: SaliencyPanel(state, saliency)),
+        "wall": ("Feature maps", lambda: WallPanel(state)),
+        "inspector": ("Block inspector", lambda: InspectorPanel(state)),
+        "breakdown": ("What makes this value", lambda: BreakdownPanel(state)),
+        "grid_shift": ("Grid shift", lambda: GridShiftPanel(state)),
+        "feasibility_controls": ("Feasibility controls", lambda: Form(state, "feasibility")),
+        "planes": ("Feasibility planes", lambda: PlanesPanel(state)),
+        "four_nodes": ("Four-node graph", lambda: FourNodesPanel(state)),
+        "cut": ("Stimulus and cut", lambda: CutPanel(state)),
+        "popout_controls": ("Popout controls", lambda: PopoutForm(state)),
+        "vector": ("Eigenvector", lambda: VectorPanel(state)),
+        "sorted": ("Sorted eigenvector", lambda: SortedPanel(state)),
+        "hat": ("Interaction", lambda: HatPanel(state)),
+        "spectrum": ("Spectrum", lambda: SpectrumPanel(state)),
+        "comparison": ("Attraction and hat", lambda: ComparisonPanel(state)),
+        "attention_controls": (
+            "Order of attention",
+            lambda: Form(state, "view.attention", "view.opacity"),
+        ),
+        "asymmetry_order": ("Asymmetry", lambda: ModelPanel(state, "asymmetry")),
+        "itti_order": ("Itti–Koch", lambda: ModelPanel(state, "itti")),
+        "conspicuity": ("Conspicuity maps", lambda: ConspicuityPanel(state)),
+        "difference": ("Asymmetry − Itti–Koch", lambda: DifferencePanel(state)),
+        "fixations": ("Fixations", lambda: FixationsPanel(state)),
+        "data_controls": ("Data and models", lambda: DataForm(state)),
+        "gallery": ("Density and maps", lambda: GalleryPanel(state)),
+        "browser": ("Images", lambda: BrowserPanel(state, jobs["evaluation"])),
+        "scores": ("Scores", lambda: ScoresPanel(state, jobs["evaluation"])),
+        "roc": ("ROC, as in the paper", lambda: RocPanel(state, jobs["evaluation"])),
+        "sweep_controls": ("Sweep controls", lambda: SweepForm(state)),
+        "thumbnails": ("Thumbnails", lambda: ThumbnailsPanel(state, jobs["sweep"])),
+        "sweep_scores": ("Score of each setting", lambda: SweepScoresPanel(state, jobs["sweep"])),
+        "pinned": ("Pinned and live", lambda: PinnedPanel(state)),
     }
