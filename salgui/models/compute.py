@@ -75,18 +75,6 @@ def stream(work: Callable[[T], R], parts: Iterable[T]) -> Iterator[R]:
         wait([each for each in pending if not each.cancel()])
 
 
-def abandonable(work: Callable[[], T]) -> T:
-    """Run a library call that has no checkpoints on the side, so that its caller can still stop."""
-    checkpoint()
-    future = _pool("aside", 1).submit(work)
-    try:
-        while not wait([future], 0.05).done:
-            checkpoint()
-    finally:
-        future.cancel()
-    return future.result()
-
-
 def strips(rows: int, cells_per_row: int, cells: int = 100_000) -> list[slice]:
     """Split rows into strips of about `cells` cells, small enough to stay in a core's cache."""
     step = max(1, cells // cells_per_row)

@@ -1,134 +1,120 @@
 """The eigenproblem (A − R + D_R + D_Δ) y = λ (D_A + D_R + 2 D_Δ) y of a signed graph."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
 from itertools import count
 
 import numpy as np
 
-from salgui.models.compute import abandonable
-from salgui.models.graph import Graph, add_product
-from salgui.models.lanczos import Estimate, Operator, largest, orthonormalise
+from salgui.models import davidson, lanczos
+from salgui.models.graph import Graph
+from salgui.models.matrix import Matrix, dot, orthonormalise
 
 TOLERANCE = 1e-9
 ACCEPTED = 1e-7  # the largest residual of a vector that is ever returned
-_STEPS = 300
-_ROUNDS = 12
+_SINGLE_FROM = 4096  # nodes, from which a lattice is iterated in float32; the check is in float64
+_STEPS = 1000
+_PRECONDITIONED_STEPS = 500
 _BASIS_BYTES = 2**29
-# Nodes × bandwidth, which foretells the cost of a factorisation: a moment, and a gigabyte.
-_CHEAP_FILL, _MAX_FILL = 7e6, 6e7
 
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """M y = λ D y, where M is the signed weights plus `diagonal`, and D is `degree`."""
+    """M y = λ D y, where M is the signed weights plus `diagonal`, and D is `degree`.
+
+    `attraction` and `repulsion` are the diagonals of D_A and D_R.
+    """
 
     graph: Graph
     weights: np.ndarray
+    attraction: np.ndarray
+    repulsion: np.ndarray
     diagonal: np.ndarray
     degree: np.ndarray
 
-    def times(self, y: np.ndarray) -> np.ndarray:
-        out = self.diagonal * y
-        add_product(self.graph.runs, self.weights, y, out)
-        return out
-
 
 def pose(graph: Graph, weights: np.ndarray, delta: float, uniform_delta: bool = False) -> Problem:
-    repulsion = graph.degrees(np.maximum(-weights, 0))
-    attraction = np.maximum(graph.degrees(weights) + repulsion, 0)
+    attraction, repulsion = graph.signed_degrees(weights)
     regularizer = delta * (1 if uniform_delta else graph.neighbour_counts())
+    diagonal = repulsion + regularizer
     return Problem(
-        graph, weights, repulsion + regularizer, attraction + repulsion + 2 * regularizer
+        graph, weights, attraction, repulsion, diagonal, attraction + diagonal + regularizer
     )
 
 
 class _Solver:
     """Works on the symmetric form S u = λ u, with S = D^-½ M D^-½ and u = D^½ y.
 
-    Isolated nodes have no say in the problem, and stay at 0.
+    A large δ squeezes all eigenvalues toward ½, so `matrix` is (S − ½) / `spread`, which undoes
+    that. Isolated nodes have no say in the problem, and stay at 0.
     """
 
     def __init__(self, problem: Problem) -> None:
-        self.problem = problem
+        self.problem, graph = problem, problem.graph
         self.root = np.sqrt(problem.degree)
         self.inverse_root = np.divide(1, self.root, out=0 * self.root, where=self.root > 0)
-        self.steps = min(_STEPS, _BASIS_BYTES // self.root.nbytes)
-        self.inverse: Operator | None = None
-        # Row sums of M over those of D. If they are all equal, the constant is an eigenvector.
-        ratios = (problem.times(np.ones_like(self.root)) * self.inverse_root**2)[self.root > 0]
+        attraction, repulsion = (
+            each * self.inverse_root**2 for each in (problem.attraction, problem.repulsion)
+        )
+        self.spread = float(np.clip(2 * (attraction + repulsion).max(), 1e-6, 1))
+        # Row sums of M over those of D, less ½. If all are equal, the constant is an eigenvector.
+        ratios = (attraction - repulsion) / 2
+        self.matrix = Matrix(
+            graph.runs, problem.weights, -ratios / self.spread, self.inverse_root / self.spread**0.5
+        )
+        ratios = ratios[self.root > 0]
         self.constant_solves = not ratios.size or np.ptp(ratios) < TOLERANCE
         # That holds at λ = 1 only for unregularized attraction, whose eigenvalues crowd there.
-        self.crowded = self.constant_solves and bool(np.allclose(ratios, 1, rtol=0, atol=TOLERANCE))
+        self.crowded = ratios.min(initial=0.5) > 0.5 - TOLERANCE
+        self.precondition: Callable[[np.ndarray], np.ndarray] | None = None
+        self.single = None
+        if self.crowded and graph.edge_count < graph.size**2 / 8:
+            self.precondition = self.preconditioner(1)
+        elif graph.size >= _SINGLE_FROM:
+            self.single = self.matrix.banded()
 
-    def times(self, u: np.ndarray) -> np.ndarray:
-        out = self.problem.times(self.inverse_root * u)
-        out *= self.inverse_root
-        return out
+    def checked(self, u: np.ndarray, excluded: np.ndarray) -> tuple[float, float]:
+        """The λ of a unit vector, and its residual."""
+        image = self.matrix.times(u)
+        value = dot(image, u)
+        return 0.5 + self.spread * value, orthonormalise(image - value * u, excluded)
 
-    def checked(self, u: np.ndarray, excluded: np.ndarray) -> Estimate:
-        image = self.times(u)
-        value = float((image * u).sum())
-        return Estimate(value, u, orthonormalise(image - value * u, excluded))
+    def preconditioner(self, shift: float) -> Callable[[np.ndarray], np.ndarray]:
+        """Roughly (shift − S)⁻¹, with the diagonal raised where it would not dominate."""
+        from salgui.models.multigrid import Multigrid, laplacian
 
-    def factorise(self, ceiling: float, margin: float) -> Operator:
-        """(shift − S)⁻¹, for the first shift tried that lies above every eigenvalue."""
-        from scipy.sparse import coo_array, diags_array
-        from scipy.sparse.linalg import splu
-
-        problem, scale = self.problem, self.inverse_root
-        first, second = problem.graph.ends()
-        entries = problem.weights * scale[first] * scale[second]
-        half = coo_array((entries, (first, second)), shape=(problem.graph.size,) * 2)
-        while True:
-            matrix = diags_array(ceiling + margin - problem.diagonal * scale**2) - half - half.T
-            symmetric = {"diag_pivot_thresh": 0, "options": {"SymmetricMode": True}}
-            factors = abandonable(partial(splu, matrix.tocsc(), "MMD_AT_PLUS_A", **symmetric))
-            # Positive pivots prove the shift high enough; crowded eigenvalues never exceed 1.
-            if self.crowded or (factors.U.diagonal() > 0).all():
-                return factors.solve
-            margin *= 8
-
-    def inverse_within(self, excluded: np.ndarray) -> Operator:
-        """The inverse of shift − S as restricted to the vectors orthogonal to `excluded`."""
-        inverse = self.inverse
-        assert inverse is not None
-        if not len(excluded):
-            return inverse
-        images = np.array([inverse(row) for row in excluded])
-        correction = np.linalg.solve(np.einsum("in,jn->ij", excluded, images), images)
-
-        def restricted(u: np.ndarray) -> np.ndarray:
-            free = inverse(u)
-            return free - np.einsum("i,in->n", np.einsum("in,n->i", excluded, free), correction)
-
-        return restricted
-
-    def leading(self, start: np.ndarray, excluded: np.ndarray) -> Estimate:
-        graph = self.problem.graph
-        bandwidth = int(abs(graph.runs[:, 1] - graph.runs[:, 0]).max(initial=0))
-        fill, sparse = (
-            graph.size * bandwidth,
-            graph.edge_count < min(30, graph.size / 8) * graph.size,
+        problem = self.problem
+        diagonal = np.maximum(
+            shift * problem.degree - problem.diagonal, problem.attraction + problem.repulsion
         )
-        can_factorise = fill <= _MAX_FILL
-        if self.inverse is None and self.crowded and sparse and fill <= min(_CHEAP_FILL, _MAX_FILL):
-            self.inverse = self.factorise(1, TOLERANCE)
-        found = Estimate(0, start, np.inf)
-        # A factorisation costs about this many rounds of iteration.
-        patience = min(graph.size // 12_000, _ROUNDS - 3)
-        for spent in range(_ROUNDS):
-            operator = self.times if self.inverse is None else self.inverse_within(excluded)
-            found = largest(operator, found.vector, excluded, self.steps, TOLERANCE)
-            found = self.checked(found.vector, excluded)
-            if found.residual < ACCEPTED:
-                return found
-            if self.inverse is None and can_factorise and spent >= patience:
-                ceiling, margin = (1, TOLERANCE) if self.crowded else (found.value, found.residual)
-                self.inverse = self.factorise(ceiling, margin)
+        diagonal += TOLERANCE * self.spread * problem.degree + (problem.degree == 0)
+        levels = Multigrid(laplacian(problem.graph, problem.weights, diagonal))
+        return lambda u: self.root * levels.cycle(self.root * u)
+
+    def leading(self, u: np.ndarray, excluded: np.ndarray) -> tuple[float, np.ndarray]:
+        """Lanczos iteration for as long as it gains ground, and after that multigrid."""
+        residual = 1.0
+        while self.precondition is None:
+            # Rounding can leave float32 just short.
+            single = self.single if residual > 3 * ACCEPTED else None
+            matrix, before = single or self.matrix, residual
+            steps = min(_STEPS, _BASIS_BYTES // matrix.diagonal.nbytes)
+            u = lanczos.largest(
+                matrix, u, excluded, steps, ACCEPTED / 2 if self.single else TOLERANCE
+            )
+            value, residual = self.checked(u, excluded)
+            if residual < ACCEPTED:
+                return value, u
+            if residual > min(before, 1e-3) / 30:
+                self.precondition = self.preconditioner(1 if self.crowded else value)
+        u = davidson.largest(
+            self.matrix, self.precondition, u, excluded, _PRECONDITIONED_STEPS, TOLERANCE
+        )
+        value, residual = self.checked(u, excluded)
+        if residual < ACCEPTED:
+            return value, u
         raise ValueError(
-            f"the eigenvector did not converge (residual {found.residual:.1e}): "
+            f"the eigenvector did not converge (residual {residual:.1e}): "
             "use fewer nodes, a larger σ1 or a δ above 0"
         )
 
@@ -153,7 +139,7 @@ def eigenpairs(problem: Problem, balanced: bool = False) -> Iterator[tuple[float
         start = solver.root * np.random.default_rng(seed).standard_normal(problem.graph.size)
         orthonormalise(start, excluded)
         orthonormalise(start, excluded)
-        found = solver.leading(start, excluded)
-        y = found.vector * solver.inverse_root
-        yield found.value, y / abs(y).max()
-        excluded = np.vstack([excluded, found.vector])
+        value, u = solver.leading(start, excluded)
+        y = u * solver.inverse_root
+        yield value, y / abs(y).max()
+        excluded = np.vstack([excluded, u])

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from salgui.models.compute import kernel
+from salgui.models.compute import kernel, share, strips
 
 MAX_NODES = 1_100_000
 MAX_EDGES = 30_000_000
@@ -40,14 +40,15 @@ class Graph:
         starts = np.cumsum(lengths) - lengths[:, 0]
         return starts[run] + along[run, end], self.runs[run, 1 - end] + along[run, end]
 
-    def product(self, weights: np.ndarray, vector: np.ndarray) -> np.ndarray:
-        """The symmetric matrix of edge weights times a vector."""
-        out = np.zeros(self.size)
-        add_product(self.runs, weights, vector, out)
+    def signed_degrees(self, weights: np.ndarray) -> np.ndarray:
+        """Each node's sum of positive weights, and of the magnitudes of negative ones."""
+        out = np.zeros((2, self.size))
+        _signed_degrees(self.runs, weights, out)
         return out
 
-    def degrees(self, weights: np.ndarray) -> np.ndarray:
-        return self.product(weights, np.ones(self.size))
+    def totals(self, weights: np.ndarray, side: np.ndarray) -> np.ndarray:
+        """The summed weight, and the number, of the edges inside a side, across and outside it."""
+        return np.reshape(_totals(self.runs, weights, side.astype(float)), (2, 3))
 
     def neighbour_counts(self) -> np.ndarray:
         starts = self.runs[:, :2]
@@ -59,22 +60,42 @@ class Graph:
         """The Euclidean distance across every edge for (size, k) features, circular if asked."""
         out = np.zeros(self.edge_count)
         columns = np.ascontiguousarray((features % period if period else features).T, float)
-        _distances(self.runs, columns, float(period or 0), out)
+        starts = np.append(0, np.cumsum(self.runs[:, 2]))
+
+        def fill(part: slice) -> None:
+            _distances(self.runs[part], columns, float(period or 0), out[starts[part.start] :])
+
+        share(fill, strips(len(self.runs), 1 + out.size // max(len(self.runs), 1)))
         return out
 
 
 @kernel
-def add_product(runs: np.ndarray, weights: np.ndarray, x: np.ndarray, out: np.ndarray) -> None:
+def _signed_degrees(runs: np.ndarray, weights: np.ndarray, out: np.ndarray) -> None:
     start = 0
-    for run in range(runs.shape[0]):
-        i, j, length = runs[run, 0], runs[run, 1], runs[run, 2]
-        w, x_i, x_j, out_i, out_j = weights[start:], x[i:], x[j:], out[i:], out[j:]
-        # Two loops, because out_i and out_j overlap.
-        for k in range(length):
-            out_i[k] += w[k] * x_j[k]
-        for k in range(length):
-            out_j[k] += w[k] * x_i[k]
-        start += length
+    for run in range(len(runs)):
+        w = weights[start : start + runs[run, 2]]
+        for end in range(2):
+            positive, negative = out[0, runs[run, end] :], out[1, runs[run, end] :]
+            for k in range(w.size):
+                positive[k] += max(w[k], 0.0)
+                negative[k] -= min(w[k], 0.0)
+        start += w.size
+
+
+@kernel
+def _totals(runs: np.ndarray, weights: np.ndarray, side: np.ndarray) -> tuple[float, ...]:
+    start = 0
+    inside = across = outside = edges_inside = edges_across = 0.0
+    for run in range(len(runs)):
+        w = weights[start : start + runs[run, 2]]
+        here, there = side[runs[run, 0] :], side[runs[run, 1] :]
+        for k in range(w.size):
+            both, one = here[k] * there[k], abs(here[k] - there[k])
+            inside, across = inside + both * w[k], across + one * w[k]
+            outside += (1 - max(here[k], there[k])) * w[k]
+            edges_inside, edges_across = edges_inside + both, edges_across + one
+        start += w.size
+    return inside, across, outside, edges_inside, edges_across, start - edges_inside - edges_across
 
 
 @kernel
@@ -117,6 +138,8 @@ def lattice_graph(height: int, width: int, radius: float) -> Graph:
     """Join the cells of a lattice, numbered row by row, whose centres lie within `radius`."""
     if radius >= np.hypot(height - 1, width - 1):
         return complete_graph(height * width)
+    if width == 1:  # the same graph in longer runs
+        height, width = 1, height
     reach_y, reach_x = min(int(radius), height - 1), min(int(radius), width - 1)
     dy, dx = np.mgrid[: reach_y + 1, -reach_x : reach_x + 1].reshape(2, -1)
     near = ((dy > 0) | (dx > 0)) & (np.sqrt(dy**2 + dx**2) <= radius)
@@ -155,4 +178,7 @@ def radius_graph(positions: np.ndarray, radius: float) -> Graph:
 
     if radius >= np.hypot(*np.ptp(positions, axis=0)):
         return complete_graph(len(positions))
-    return pair_graph(len(positions), KDTree(positions).query_pairs(radius, output_type="ndarray"))
+    tree, size = KDTree(positions), len(positions)
+    if size**2 > 2 * MAX_EDGES:
+        _check_edges((tree.count_neighbors(tree, radius) - size) // 2)
+    return pair_graph(size, tree.query_pairs(radius, output_type="ndarray"))

@@ -1,90 +1,46 @@
-"""The largest eigenvalue of a symmetric operator, by plain Lanczos iteration.
+"""The largest eigenvalue of a symmetric matrix, by plain Lanczos iteration.
 
 Orthogonality among Lanczos vectors is lost only once an eigenpair has converged. Stopping at the
 first one therefore needs no reorthogonalisation, which is where `eigsh` spends its time.
 """
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 from scipy.linalg import eigh_tridiagonal
 
-from salgui.models.compute import checkpoint, kernel
+from salgui.models.compute import checkpoint
+from salgui.models.matrix import Matrix, lanczos_steps, mixture, orthonormalise
 
-Operator = Callable[[np.ndarray], np.ndarray]
-
-
-@dataclass(frozen=True, eq=False)
-class Estimate:
-    value: float
-    vector: np.ndarray
-    residual: float
-
-
-@kernel
-def orthonormalise(vector: np.ndarray, against: np.ndarray) -> float:
-    """In place, remove the parts along orthonormal rows and scale to 1. Return the length left."""
-    for row in range(against.shape[0]):
-        other, overlap = against[row], 0.0
-        for i in range(vector.size):
-            overlap += vector[i] * other[i]
-        for i in range(vector.size):
-            vector[i] -= overlap * other[i]
-    square = 0.0
-    for i in range(vector.size):
-        square += vector[i] * vector[i]
-    length = np.sqrt(square)
-    if length > 0:
-        vector *= 1 / length
-    return length
-
-
-@kernel
-def _recur(new: np.ndarray, current: np.ndarray, previous: np.ndarray, beta: float) -> float:
-    alpha = 0.0
-    for i in range(new.size):
-        new[i] -= beta * previous[i]
-        alpha += new[i] * current[i]
-    for i in range(new.size):
-        new[i] -= alpha * current[i]
-    return alpha
-
-
-@kernel
-def _add_multiple(total: np.ndarray, factor: float, vector: np.ndarray) -> None:
-    for i in range(total.size):
-        total[i] += factor * vector[i]
+_ENTRIES_PER_LOOK = 10**8  # bounds the time between checkpoints
 
 
 def largest(
-    operator: Operator, start: np.ndarray, excluded: np.ndarray, steps: int, tolerance: float
-) -> Estimate:
-    """Iterate from a unit `start`, orthogonally to the rows of `excluded`.
+    matrix: Matrix, start: np.ndarray, excluded: np.ndarray, steps: int, tolerance: float
+) -> np.ndarray:
+    """Iterate from a unit `start`, orthogonally to the rows of `excluded`, to a unit vector.
 
-    Stops after `steps`, or when the residual is below `tolerance` (times the value, if above 1).
+    Stops after `steps`, or when the residual is below `tolerance`. It works at the matrix's
+    precision, and takes and gives float64.
     """
-    basis, alphas, betas = [start], [], [0.0]
-    next_look = 12
-    for step in range(1, steps + 1):
+    # Only the rows that are reached take up memory.
+    basis = np.empty((steps + 1, start.size), matrix.diagonal.dtype)
+    basis[0], avoided = start, excluded.astype(basis.dtype)
+    alphas, betas = np.empty(steps), np.zeros(steps + 1)
+    longest = 1 + _ENTRIES_PER_LOOK // (1 + matrix.entries.size)
+    done, stride, excess = 0, 12, math.log(1 / tolerance)
+    while done < steps and excess > 0:
         checkpoint()
-        new = operator(basis[-1])
-        alphas.append(_recur(new, basis[-1], basis[max(step - 2, 0)], betas[-1]))
-        betas.append(orthonormalise(new, excluded))
-        if step in (next_look, steps) or betas[-1] <= 1e-4 * max(1, abs(alphas[-1])):
-            (value,), mix = eigh_tridiagonal(
-                alphas, betas[1:-1], select="i", select_range=(step - 1,) * 2, check_finite=False
-            )
-            residual = betas[-1] * abs(mix[-1, 0])
-            if (excess := residual / (tolerance * max(1, value))) <= 1:
-                break
-            # A look costs several steps. At the pace so far, go half of the way that is left.
-            pace = max(math.log(1 / tolerance) - math.log(excess), 1) / step
-            next_look = step + int(np.clip(math.log(excess) / pace / 2, 3, step))
-        basis.append(new)
-    vector = np.zeros_like(start)
-    for factor, member in zip(mix[:, 0], basis, strict=False):
-        _add_multiple(vector, factor, member)
+        stop = min(done + min(stride, longest), steps)
+        made = lanczos_steps(matrix, avoided, basis, alphas, betas, done, stop) - done
+        done += made
+        _, mix = eigh_tridiagonal(
+            alphas[:done], betas[1:done], False, "i", (done - 1,) * 2, check_finite=False
+        )
+        before, excess = excess, math.log(max(betas[done] * abs(mix[-1, 0]) / tolerance, 1))
+        # A look costs several steps. At the latest pace, go half of the way that is left.
+        pace = max((before - excess) / made, 1e-9)
+        stride = max(3, min(int(excess / pace / 2), 12 + done // 3))
+    vector = mixture(mix[:, 0], basis)
     orthonormalise(vector, excluded)
-    return Estimate(float(value), vector, float(residual))
+    return vector

@@ -79,27 +79,22 @@ def otsu(values: np.ndarray) -> tuple[float, float]:
     return float(ordered[best : best + 2].mean()), min(float(between[best] / centred.var()), 1.0)
 
 
+def _means(sums: np.ndarray, edges: np.ndarray) -> np.ndarray:
+    return np.divide(sums, edges, out=np.full(3, np.nan), where=edges > 0)
+
+
 def mean_weights(graph: Graph, weights: np.ndarray, figure: np.ndarray) -> np.ndarray:
     """The mean figure–figure, figure–ground and ground–ground weight; NaN without edges."""
-
-    def totals(per_edge: np.ndarray) -> np.ndarray:
-        to_figure, to_ground = (graph.product(per_edge, 1.0 * side) for side in (figure, ~figure))
-        return np.array(
-            [to_figure[figure].sum(), to_figure[~figure].sum(), to_ground[~figure].sum()]
-        )
-
-    edges = totals(np.ones_like(weights))
-    return np.divide(totals(weights), edges, out=np.full(3, np.nan), where=edges > 0)
+    return _means(*graph.totals(weights, figure))
 
 
-def nassoc(problem: Problem, side: np.ndarray) -> float:
+def _nassoc(problem: Problem, side: np.ndarray, sums: np.ndarray) -> float:
     """Σ XᵀMX / XᵀDX over the indicators X of the two sides."""
-    volumes = [(each, problem.degree[each].sum()) for each in (side, ~side)]
-    return float(sum(problem.times(1.0 * each)[each].sum() / v for each, v in volumes if v > 0))
+    own, volumes = (np.bincount(~side, each, 2) for each in (problem.diagonal, problem.degree))
+    return float(((own + 2 * sums[::2])[volumes > 0] / volumes[volumes > 0]).sum())
 
 
-def _is_cut_off(problem: Problem, side: np.ndarray) -> bool:
-    inside, across, outside = mean_weights(problem.graph, problem.weights, side)
+def _is_cut_off(inside: float, across: float, outside: float) -> bool:
     coherence = np.nan_to_num(np.fmax(inside, outside))
     return bool(np.nan_to_num(across) < coherence / 2)
 
@@ -115,14 +110,15 @@ def cut(problem: Problem, shape: tuple[int, ...], balanced: bool = False, index:
     # Between equal sides, the first node is ground.
     if (high.sum(), high[0]) > ((~high).sum(), not high[0]):
         vector, threshold, high = -vector, -threshold, ~high
-    figure = high & _is_cut_off(problem, high)
+    sums, edges = problem.graph.totals(problem.weights, high)
+    figure = high & _is_cut_off(*_means(sums, edges))
     return Popout(
         vector.reshape(shape),
         figure.reshape(shape),
         eigenvalue,
         threshold,
         separation,
-        nassoc(problem, high),
+        _nassoc(problem, high, sums),
         problem,
         balanced,
         index,

@@ -95,7 +95,7 @@ def test_solutions_match_a_dense_solver(
 
 @pytest.mark.parametrize(("interaction", "delta"), COLUMNS)
 @pytest.mark.parametrize("steps", [300, 12])
-def test_the_spectrum_is_right_by_iteration_and_by_factorisation(
+def test_the_spectrum_is_right_by_plain_and_by_preconditioned_iteration(
     monkeypatch, interaction, delta, steps
 ):
     monkeypatch.setattr(eigen, "_STEPS", steps)
@@ -110,7 +110,7 @@ def test_the_spectrum_is_right_by_iteration_and_by_factorisation(
 
 def test_an_unconverged_vector_is_never_returned(monkeypatch, rng):
     monkeypatch.setattr(eigen, "_STEPS", 2)
-    monkeypatch.setattr(eigen, "_MAX_FILL", 0)
+    monkeypatch.setattr(eigen, "_PRECONDITIONED_STEPS", 2)
     with pytest.raises(ValueError, match="did not converge"):
         solve_popout(rng.normal(0, 3, (30, 30)))
 
