@@ -18,15 +18,15 @@ def click(widget, position=None):
 
 def spot(view, x, y):
     """Where a point of a view's coordinates is in its widget."""
-    return view.mapFromScene(view.box.mapViewToScene(QPointF(x, y)))
+    return view.to_widget(QPointF(x, y)).toPoint()
 
 
 def drag(view, *points):
-    QTest.mousePress(view.viewport(), Qt.MouseButton.LeftButton, pos=spot(view, *points[0]))
+    QTest.mousePress(view, Qt.MouseButton.LeftButton, pos=spot(view, *points[0]))
     for point in points[1:]:
         QTest.qWait(15)
-        QTest.mouseMove(view.viewport(), spot(view, *point))
-    QTest.mouseRelease(view.viewport(), Qt.MouseButton.LeftButton, pos=spot(view, *points[-1]))
+        QTest.mouseMove(view, spot(view, *point))
+    QTest.mouseRelease(view, Qt.MouseButton.LeftButton, pos=spot(view, *points[-1]))
 
 
 def type_into(entry, text):

@@ -1,14 +1,17 @@
 """The light and dark looks: colours, style sheet and icons."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from functools import cache
 from importlib.resources import files
 from string import Template
 
-from PySide6.QtCore import QDir, Qt
-from PySide6.QtGui import QAction, QColor, QIcon, QPainter, QPalette, QPixmap
+import pyqtgraph as pg
+from PySide6.QtCore import QDir, QRectF, Qt
+from PySide6.QtGui import QAction, QColor, QIcon, QPainter, QPalette, QPen, QPixmap
 from PySide6.QtSvg import QSvgRenderer
-from PySide6.QtWidgets import QAbstractButton, QApplication
+from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
 
 
 @dataclass(frozen=True)
@@ -62,10 +65,40 @@ THEMES = {
 
 _current = THEMES["light"]
 _magnification = 1.0
+_in_figure = False
 
 
 def current() -> Theme:
     return _current
+
+
+def in_figure() -> bool:
+    """Whether what is being painted goes into a figure, and not to the screen."""
+    return _in_figure
+
+
+@contextmanager
+def figure(name: str) -> Iterator[None]:
+    """Paint for a figure in the "light" or the "dark" look, whichever the window has."""
+    global _current, _in_figure
+    before, _current, _in_figure = _current, THEMES[name], True
+    try:
+        yield
+    finally:
+        _current, _in_figure = before, False
+
+
+_parse_colour = cache(pg.mkColor)
+
+
+def colour(name: str) -> QColor:
+    """One of the theme's colours by its name, or any other as "k", "w" or "#rrggbbaa"."""
+    return _parse_colour(getattr(_current, name, name))
+
+
+def pen(name: str, width: float = 1) -> QPen:
+    """A pen whose width grows with the type."""
+    return QPen(colour(name), width * _magnification)
 
 
 def _palette(theme: Theme) -> QPalette:
@@ -109,11 +142,28 @@ def magnification() -> float:
 def magnify(factor: float) -> None:
     """Scale all type and lines, as for a projector. 1 is the system's size."""
     global _magnification
-    font = QApplication.font()
-    font.setPointSizeF(font.pointSizeF() * factor / _magnification)
-    _magnification = factor
-    QApplication.setFont(font)
+    ratio, _magnification = factor / _magnification, factor
+    if ratio == 1:
+        return
+    # A font that a widget was given no longer follows the application's.
+    given = Qt.WidgetAttribute.WA_SetFont
+    own = {each: each.font() for each in QApplication.allWidgets() if each.testAttribute(given)}
+    usual = QApplication.font()
+    for font in (usual, *own.values()):
+        font.setPointSizeF(font.pointSizeF() * ratio)
+    QApplication.setFont(usual)
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    app.setStyleSheet(app.styleSheet())  # or the widgets that it has styled keep their fonts
+    for widget, font in own.items():
+        widget.setFont(font)
     _restyle()
+
+
+def reserve_lines(widget: QWidget, lines: int) -> None:
+    """Keep room for some lines of text, at any size of type."""
+    widget.setProperty("lines", lines)
+    widget.setMinimumHeight(lines * widget.fontMetrics().lineSpacing() + 6)
 
 
 def _restyle() -> None:
@@ -121,14 +171,21 @@ def _restyle() -> None:
         for holder in (widget, *widget.actions()):
             if isinstance(holder, QAction | QAbstractButton) and holder.property("icon_name"):
                 set_icon(holder, holder.property("icon_name"))
+        if lines := widget.property("lines"):
+            reserve_lines(widget, lines)
         if hasattr(widget, "restyle"):
             widget.restyle()
 
 
 @cache
-def _icon(name: str, colour: str) -> QIcon:
+def _drawing(name: str, colour: str) -> QSvgRenderer:
     source = (files("salgui.icons") / f"{name}.svg").read_text("utf-8")
-    renderer = QSvgRenderer(source.replace("currentColor", colour).encode())
+    return QSvgRenderer(source.replace("currentColor", colour).encode())
+
+
+@cache
+def _icon(name: str, colour: str) -> QIcon:
+    renderer = _drawing(name, colour)
     result = QIcon()
     for side in (16, 24, 48, 96):
         for mode, opacity in ((QIcon.Mode.Normal, 1), (QIcon.Mode.Disabled, 0.2)):
@@ -143,6 +200,14 @@ def _icon(name: str, colour: str) -> QIcon:
 
 def icon(name: str) -> QIcon:
     return _icon(name, _current.text)
+
+
+def paint_icon(painter: QPainter, name: str, box: QRectF) -> None:
+    """Draw an icon: as lines in a figure, and from its quicker pixmaps on the screen."""
+    if _in_figure:
+        _drawing(name, _current.text).render(painter, box)
+    else:
+        icon(name).paint(painter, box.toRect())
 
 
 def set_icon(holder: QAction | QAbstractButton, name: str) -> None:

@@ -32,7 +32,7 @@ def verdict(window):
 
 def select(window, x, y):
     view = window.docks.panels["editor"].view
-    click(view.viewport(), spot(view, x, y))
+    click(view, spot(view, x, y))
     window.wait_until_idle()
     return view
 
@@ -95,7 +95,7 @@ def test_items_can_be_deleted_and_added(lab):
     click(lab.docks.panels["item_controls"].add)
     assert len(salgui.find_popout(pixels(lab.state.scene.stimulus)).items) == 48
     QTest.mouseClick(
-        view.viewport(),
+        view,
         Qt.MouseButton.LeftButton,
         Qt.KeyboardModifier.ControlModifier,
         spot(view, 30, 400),
@@ -149,17 +149,17 @@ def test_a_photograph_gets_no_verdict_until_a_display_is_generated(show):
 def test_a_click_on_a_node_draws_its_edges_and_marks_them_on_the_hat(show):
     window = show("one-bar", "popout")
     cut, hat, before = window.docks.panels["cut"], window.docks.panels["hat"], looks(window)
-    click(cut.view.viewport(), spot(cut.view, 360, 216))
+    click(cut.view, spot(cut.view, 360, 216))
     assert changed(before, looks(window)) == {"cut", "hat"}
     assert "0 attract and 20 repel" in hat.caption.text()
-    assert hat.edges.data["x"] == pytest.approx(np.full(20, 45), abs=8)
-    assert len(cut.star.repelling.xData) == 40
+    assert hat.edges.points[:, 0] == pytest.approx(np.full(20, 45), abs=8)
+    assert len(cut.star.repelling.segments) == 20
 
 
 def test_a_click_on_the_map_breaks_its_value_down(show):
     window = show()
     view, panel = window.docks.panels["saliency"].view, window.docks.panels["breakdown"]
-    click(view.viewport(), spot(view, 170, 110))
+    click(view, spot(view, 170, 110))
     window.wait_until_idle()
     value = float(view.map.at(*window.state.scene.inspected))
     assert f"Shares of {value:.3g} at" in panel.caption.text()

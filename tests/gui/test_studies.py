@@ -52,7 +52,7 @@ def test_a_data_set_opens_scored_on_its_first_image(study):
         "Itti–Koch",
         "Centre",
     ]
-    assert np.array_equal(np.transpose(panels["fixations"].dots.getData()), study.fixations["=c"])
+    assert np.array_equal(panels["fixations"].dots.points, study.fixations["=c"])
 
 
 def test_the_preview_and_the_scores_follow_the_import_settings(study):
@@ -60,13 +60,13 @@ def test_the_preview_and_the_scores_follow_the_import_settings(study):
     pick(control(study, "importing.origin"), "bottom-left")
     assert changed(before, looks(study)) >= {"fixations", "gallery", "scores", "roc", "browser"}
     assert np.array_equal(
-        study.docks.panels["fixations"].dots.getData()[1], 99 - study.fixations["=c"][:, 1]
+        study.docks.panels["fixations"].dots.points[:, 1], 99 - study.fixations["=c"][:, 1]
     )
     pick(control(study, "importing.placement"), "centred")
     study.wait_until_idle()
     type_into(control(study, "importing.screen_width").entry, "110")
     study.wait_until_idle()
-    assert study.docks.panels["fixations"].dots.getData()[0][0] == study.fixations["=c"][0, 0] - 5
+    assert study.docks.panels["fixations"].dots.points[0, 0] == study.fixations["=c"][0, 0] - 5
     pick(control(study, "importing.x_column"), "image")
     study.wait_until_idle()
     assert "is not a number" in study.docks.panels["scores"].message.text()
@@ -101,7 +101,7 @@ def test_the_browser_sorts_by_score_and_opens_an_image(study):
 def test_one_model_can_predict_another(study):
     roc = study.docks.panels["roc"]
     QTest.keyClicks(roc.truth, "I")
-    labels = [text.toPlainText().split()[0] for _, text in roc.curves if text.isVisible()]
+    labels = [text.split()[0] for text, _ in roc.key.entries]
     assert (roc.truth.currentText(), labels) == ("Itti–Koch", ["Asymmetry", "Centre"])
 
 
@@ -155,7 +155,7 @@ def test_clicked_fixations_are_scored(show):
     window = show(workspace="evaluate")
     view = window.docks.panels["fixations"].view
     for place in [(170, 115), (315, 135)]:
-        click(view.viewport(), spot(view, *place))
+        click(view, spot(view, *place))
     window.wait_until_idle()
     values = salgui.asymmetry_saliency(window.state.scene.stimulus.pixels).saliency
     nss = np.mean(
@@ -204,8 +204,8 @@ def test_a_curve_of_overlap_over_delta(show, tmp_path):
     window.wait_until_idle()
     panel = window.docks.panels["sweep_scores"]
     assert panel.plot.isVisible()
-    assert panel.dots.getData()[1][[0, -2]].tolist() == [0.25, 1]
-    click(panel.plot.viewport(), spot(panel.plot, 0, 0.5))
+    assert panel.dots.points[[0, -2], 1].tolist() == [0.25, 1]
+    click(panel.plot, spot(panel.plot, 0, 0.5))
     assert window.state.scene.popout.delta == 0.001
     choose(window, "export_sweep", tmp_path / "sweep.csv")
     assert next(csv.reader((tmp_path / "sweep.csv").read_text().splitlines())) == [

@@ -7,12 +7,13 @@ from PySide6.QtTest import QTest
 
 import salgui
 from salgui.gui import theme
+from salgui.gui.widgets.colours import Ramp
 from salgui.scene.scene import Scene
 from salgui.stimuli.stimulus import Picture
 
 
 def colour_at(view, x, y):
-    return view.viewport().grab().toImage().pixelColor(spot(view, x, y))
+    return view.grab().toImage().pixelColor(spot(view, x, y))
 
 
 def test_the_stimulus_is_drawn_the_right_way_round(show):
@@ -41,7 +42,7 @@ def test_a_click_on_the_wall_enlarges_that_map(show):
 def test_a_click_or_an_arrow_key_picks_the_inspected_block(show):
     window = show()
     view, inspector = window.docks.panels["overlay"].view, window.docks.panels["inspector"]
-    click(view.viewport(), spot(view, 105, 50))
+    click(view, spot(view, 105, 50))
     window.wait_until_idle()
     assert (inspector.sheet.block.row, inspector.sheet.block.column) == (2, 5)
     QTest.keyClick(view, Qt.Key.Key_Down)
@@ -52,16 +53,16 @@ def test_a_click_or_an_arrow_key_picks_the_inspected_block(show):
 def test_views_share_a_zoom_that_survives_a_change(show):
     window = show()
     first, second = (window.docks.panels[name].view for name in ("overlay", "saliency"))
-    place = first.viewport().mapTo(window, spot(first, 100, 100))
+    place = first.mapTo(window, spot(first, 100, 100))
     QTest.wheelEvent(window.windowHandle(), place, QPoint(0, 600))
-    zoomed = second.box.viewRect()
+    zoomed = second.seen()
     assert zoomed.height() < 150
-    assert zoomed.center().toTuple() == pytest.approx(first.box.viewRect().center().toTuple())
+    assert zoomed.center().toTuple() == pytest.approx(first.seen().center().toTuple())
     operate(control(window, "asymmetry.block_size"))
     window.wait_until_idle()
-    assert second.box.viewRect() == zoomed
+    assert second.seen() == zoomed
     window.commands["fit"].trigger()
-    assert second.box.viewRect().height() >= 300
+    assert second.seen().height() >= 300
 
 
 def test_the_status_bar_reads_out_the_map_under_the_cursor(show):
@@ -106,7 +107,7 @@ def test_the_comparison_shows_which_model_finds_the_bar(show):
 def test_a_click_on_the_spectrum_shows_that_eigenvector(show):
     window = show("scattered-bars", "popout")
     plot, before = window.docks.panels["spectrum"].plot, looks(window)
-    click(plot.viewport(), spot(plot, 3, plot.box.viewRect().center().y()))
+    click(plot, spot(plot, 3, plot.seen.center().y()))
     assert changed(before, looks(window)) >= {"vector", "sorted", "spectrum"}
     assert window.docks.panels["vector"].caption.text().startswith("Eigenvector 3")
 
@@ -115,7 +116,7 @@ def test_dragging_the_point_updates_the_four_nodes(show):
     window = show("coherent-figure", "feasibility")
     planes, nodes = window.docks.panels["planes"].planes, window.docks.panels["four_nodes"]
     assert nodes.caption.text().startswith("Feasible")
-    assert sorted(planes[1].marks.data["symbol"]) == ["+", "o"]
+    assert [len(each.points) for each in planes[1].marks.values()] == [1, 1]
     drag(planes[-1], (0, 0), (-1, 1), (-2, 3))
     window.wait_until_idle()
     point = nodes.drawing.nodes.point
@@ -131,3 +132,37 @@ def test_the_plane_is_coloured_where_its_axes_say(show):
         theme.current().repulsion,
         theme.current().window,
     ]
+
+
+def test_a_drag_pans_a_zoomed_view_without_picking_and_a_double_click_fits_it(show):
+    window = show()
+    view = window.docks.panels["saliency"].view
+    window.state.viewport.look(4)
+    centre = view.seen().center()
+    drag(view, centre.toTuple(), (centre.x() - 10, centre.y() + 5))
+    assert (view.seen().center() - centre).toTuple() == pytest.approx((10, -5), abs=0.5)
+    assert window.state.scene.view.inspect_x is None
+    QTest.mouseDClick(view, Qt.MouseButton.LeftButton)
+    assert view.seen().contains(view.extent.adjusted(1, 1, -1, -1))
+
+
+@pytest.mark.parametrize("built_first", [True, False])
+def test_type_lines_and_captions_grow_when_magnified_and_shrink_back(show, built_first):
+    def measure(window):
+        window.wait_until_idle()
+        panels = window.docks.panels
+        plot, ramp = panels["hat"].plot, panels["vector"].findChild(Ramp)
+        image, x = plot.grab().toImage(), spot(plot, 50, 0).x()
+        column = [image.pixelColor(x, y) for y in range(int(plot.frame().area.bottom()))]
+        thickness = sum(each.blue() - each.red() for each in column if each.saturation() > 90)
+        room = panels["hat"].caption.minimumHeight()
+        return np.array([plot.frame().area.left(), ramp.line, ramp.width(), room, thickness])
+
+    usual = measure(window := show("one-bar", "popout"))
+    try:
+        theme.magnify(2)
+        large = measure(window if built_first else show("one-bar", "popout"))
+    finally:
+        theme.magnify(1)
+    assert large / usual == pytest.approx(2, abs=0.35)
+    assert measure(window)[1:4].tolist() == usual[1:4].tolist()

@@ -1,17 +1,19 @@
 """Colour scales, and the bar that shows and locks one."""
 
 import math
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QObject, QPoint, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
-from PySide6.QtWidgets import QAbstractButton, QFormLayout, QFrame, QSizePolicy, QWidget
+from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtWidgets import QFormLayout, QFrame, QSizePolicy, QWidget
 
 from salgui.gui import theme
 from salgui.gui.widgets.basics import button, column, number, smaller
 from salgui.gui.widgets.entry import Entry
+from salgui.gui.widgets.sheet import Sheet
 from salgui.models.fields import Number
 
 MAGNITUDE, SIGNED, GREY = "inferno", "CET-D2", "CET-L1"
@@ -31,6 +33,12 @@ def indexed_image(indices: np.ndarray, table: list[int]) -> QImage:
     if min(table) >> 24 == 255:  # opaque, so drawing it needs no blending
         return image.convertToFormat(QImage.Format.Format_RGB32)
     return image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
+
+
+def _coloured(table: list[int], low: float, high: float, values: np.ndarray) -> QImage:
+    steps = np.subtract(values, low, dtype=np.float32)
+    steps *= 256 / (high - low)
+    return indexed_image(steps.clip(0, 255, out=steps).astype(np.uint8), table)
 
 
 class ColourScale(QObject):
@@ -54,11 +62,12 @@ class ColourScale(QObject):
         self.limits = (limits or self.limits) if locked else self._suggested
         self.changed.emit()
 
+    def colouring(self) -> Callable[[np.ndarray], QImage]:
+        """`image` with the limits as they are now, which any thread may call."""
+        return partial(_coloured, self.table, *self.limits)
+
     def image(self, values: np.ndarray) -> QImage:
-        low, high = self.limits
-        steps = np.subtract(values, low, dtype=np.float32)
-        steps *= 256 / (high - low)
-        return indexed_image(steps.clip(0, 255, out=steps).astype(np.uint8), self.table)
+        return self.colouring()(values)
 
 
 def round_ticks(low: float, high: float, most: int) -> list[float]:
@@ -69,11 +78,16 @@ def round_ticks(low: float, high: float, most: int) -> list[float]:
     return [k * step for k in range(math.ceil(low / step), math.floor(high / step) + 1)]
 
 
-class _Ramp(QAbstractButton):
+class Ramp(Sheet):
+    """The colours of a scale, with their numbers."""
+
+    clicked = Signal()
+
     def __init__(self, scale: ColourScale, title: str) -> None:
-        super().__init__(text=title)
-        self._scale = scale
+        super().__init__()
+        self.scale, self._title = scale, title
         self._ramp = indexed_image(np.arange(256, dtype=np.uint8)[::-1, None], scale.table)
+        self.setAccessibleName(title)
         self.setToolTip(f"The colour scale of {title}. Click to set its limits.")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Expanding)
@@ -81,30 +95,47 @@ class _Ramp(QAbstractButton):
         scale.changed.connect(self.update)
 
     def sizeHint(self) -> QSize:
-        return QSize(self.fontMetrics().horizontalAdvance("−0.000") + 20, 60)
+        wide = self.fontMetrics().horizontalAdvance
+        return QSize(max(wide("−0.000") + self.line + 7, wide(self._title) + 4), 60)
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        line, (low, high) = self.fontMetrics().height(), self._scale.limits
-        bar = QRectF(3, 1.8 * line, 10, self.height() - 2.3 * line)
-        with QPainter(self) as painter:
-            painter.drawImage(bar, self._ramp)
-            painter.setPen(
-                QColor(theme.current().text if self.hasFocus() else theme.current().border)
-            )
-            painter.drawRect(bar)
-            painter.setPen(QColor(theme.current().muted))
-            painter.drawText(QPointF(2, line), self.text())
-            for tick in round_ticks(low, high, int(np.clip(bar.height() / line / 2, 4, 8))):
-                y = bar.bottom() - (tick - low) / (high - low) * bar.height()
-                painter.drawLine(QPointF(bar.right(), y), QPointF(bar.right() + 2, y))
-                painter.drawText(QPointF(bar.right() + 5, y + line / 3), number(tick, 5))
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def figure_width(self) -> float:
+        return self.sizeHint().width()
+
+    def figure_height(self, width: float) -> float:
+        return 6 * self.line
+
+    def paint(self, painter: QPainter) -> None:
+        line, (low, high) = self.line, self.scale.limits
+        bar = QRectF(3, 1.8 * line, round(0.75 * line), self.height() - 2.3 * line)
+        painter.drawImage(bar, self._ramp)
+        painter.setPen(theme.colour("text" if self.hasFocus() else "border"))
+        painter.drawRect(bar)
+        painter.setPen(theme.colour("muted"))
+        painter.drawText(QPointF(2, line), self._title)
+        for tick in round_ticks(low, high, int(min(max(bar.height() / line / 2, 5), 8))):
+            y = bar.bottom() - (tick - low) / (high - low) * bar.height()
+            painter.drawLine(QPointF(bar.right(), y), QPointF(bar.right() + 2, y))
+            painter.drawText(QPointF(bar.right() + 5, y + line / 3), number(tick, 5))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.clicked.emit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Space, Qt.Key.Key_Return):
+            self.clicked.emit()
+        else:
+            event.ignore()
 
 
 class ColourBar(QWidget):
     def __init__(self, scale: ColourScale, title: str) -> None:
         super().__init__()
         self._scale = scale
-        self.ramp = _Ramp(scale, title)
+        self.ramp = Ramp(scale, title)
         self.lock = button("Lock the colour limits", "link", icon="unlocked")
         self.lock.setCheckable(True)
         self.lock.setProperty("screen_only", True)
@@ -120,6 +151,7 @@ class ColourBar(QWidget):
         self.ramp.clicked.connect(self._open)
         self.lock.clicked.connect(scale.lock)
         scale.changed.connect(self._refresh)
+        self._refresh()
 
     def _open(self) -> None:
         self.popup.move(self.mapToGlobal(QPoint(-self.popup.sizeHint().width(), 0)))

@@ -1,47 +1,16 @@
 """A view in the stimulus's coordinates, which shares its zoom and cursor with all the others."""
 
-from typing import Any, TypeVar
-
 import numpy as np
-import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent, QWheelEvent
 
 from salgui.gui import theme
 from salgui.gui.state import Viewport
+from salgui.gui.widgets.canvas import Canvas, Frame
 from salgui.gui.widgets.colours import ColourScale
-from salgui.gui.widgets.layers import Raster, rgb_image
+from salgui.gui.widgets.layers import Dots, Raster, rgb_image
 
-T = TypeVar("T")
-
-ARROWS = {
-    Qt.Key.Key_Left: (-1, 0),
-    Qt.Key.Key_Right: (1, 0),
-    Qt.Key.Key_Up: (0, -1),
-    Qt.Key.Key_Down: (0, 1),
-}
-
-
-class Canvas(pg.GraphicsView):
-    """A pyqtgraph view on the theme's background, which reports the arrow keys."""
-
-    nudged = Signal(int, int)
-
-    def __init__(self) -> None:
-        super().__init__(background=theme.current().base)
-        self.setMinimumSize(60, 60)
-
-    def sizeHint(self) -> QSize:
-        return QSize(200, 150)  # Qt's own follows the content, so neighbours would end up unequal
-
-    def restyle(self) -> None:
-        self.setBackground(theme.current().base)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if step := ARROWS.get(Qt.Key(event.key())):
-            self.nudged.emit(*step)
-        else:
-            event.ignore()
+_SLIP = 4  # pixels that a click may move without becoming a drag
 
 
 class ImageView(Canvas):
@@ -51,30 +20,21 @@ class ImageView(Canvas):
         super().__init__()
         self._shared = viewport
         self.extent = QRectF(-0.5, -0.5, 1, 1)
-        self.box = pg.ViewBox(lockAspect=True, invertY=True, enableMenu=False)
-        self.box.disableAutoRange()
-        self.setCentralItem(self.box)
         self.picture = self.add(Raster(rgb_image))
-        self._cursor = pg.ScatterPlotItem([0], [0], symbol="+", size=13, pen="k", brush="w")
-        self.add(self._cursor).setZValue(100)
-        self._cursor.hide()
-        self.box.sigRangeChangedManually.connect(self._lead)
-        self.box.sigResized.connect(self._follow)
-        self.scene().sigMouseMoved.connect(self._hover)
-        self.scene().sigMouseClicked.connect(self._click)
-        viewport.moved.connect(self._follow)
+        self._cursor = Dots(13, "w", "k", "+")
+        self._on_screen = QSizeF(self.size())
+        self._held_at: QPointF | None = None
+        self._panned = False
+        self.setMouseTracking(True)
+        viewport.moved.connect(self.update)
         viewport.pointed.connect(self._point)
-
-    def add(self, layer: T) -> T:
-        self.box.addItem(layer, ignoreBounds=True)
-        return layer
 
     def draw_picture(self, levels: tuple[np.ndarray, ...]) -> None:
         self.fill(self.picture, *levels)
 
     def add_map(self, scale: ColourScale) -> Raster:
-        layer = self.add(Raster(scale.image))
-        scale.changed.connect(layer.recolour)
+        layer = self.add(Raster(scale.colouring()))
+        scale.changed.connect(lambda: layer.recolour(scale.colouring()))
         return layer
 
     def fill(
@@ -82,41 +42,87 @@ class ImageView(Canvas):
     ) -> None:
         """Stretch an array over a stimulus of `shape`, by default the array's own."""
         height, width = (shape or levels[0].shape)[:2]
-        if (extent := QRectF(-0.5, -0.5, width, height)) != self.extent:
-            self.extent = extent
-            self._follow()
-        layer.set_data(levels, extent)
+        self.extent = QRectF(-0.5, -0.5, width, height)
+        layer.set_data(levels, self.extent)
 
-    def _follow(self) -> None:
-        seen = QRectF(QPointF(), self.extent.size() / self._shared.zoom)
-        seen.moveCenter(
-            self.extent.center() if self._shared.centre is None else self._shared.centre
+    def seen(self) -> QRectF:
+        """What the view spans on the screen, in the stimulus's coordinates."""
+        wanted, centre = self.extent.size() / self._shared.zoom, self._shared.centre
+        size = self._on_screen.scaled(wanted, Qt.AspectRatioMode.KeepAspectRatioByExpanding)
+        seen = QRectF(QPointF(), size)
+        seen.moveCenter(self.extent.center() if centre is None else centre)
+        return seen
+
+    def frame(self) -> Frame:
+        whole = QRectF(self.rect())
+        if not theme.in_figure():
+            return Frame(whole, self.seen())
+        seen = self.seen() & self.extent
+        area = QRectF(
+            QPointF(), seen.size().scaled(whole.size(), Qt.AspectRatioMode.KeepAspectRatio)
         )
-        self.box.setRange(seen, padding=0)
+        area.moveCenter(whole.center())
+        return Frame(area, seen)
 
-    def _lead(self) -> None:
-        seen, whole = self.box.viewRect(), self.extent
-        zoom = max(whole.width() / seen.width(), whole.height() / seen.height())
-        x = np.clip(seen.center().x(), whole.left(), whole.right())
-        y = np.clip(seen.center().y(), whole.top(), whole.bottom())
+    def figure_width(self) -> float:
+        return 7 * self.line
+
+    def figure_height(self, width: float) -> float:
+        seen = self.seen() & self.extent
+        return width * min(seen.height() / seen.width(), 1.6)
+
+    def paint(self, painter: QPainter) -> None:
+        self.paint_layers(painter, frame := self.frame())
+        if not theme.in_figure():
+            self._cursor.paint(painter, frame)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if not theme.in_figure():
+            self._on_screen = QSizeF(self.size()).expandedTo(QSizeF(1, 1))
+
+    def _look(self, zoom: float, centre: QPointF) -> None:
+        whole = self.extent
+        x = np.clip(centre.x(), whole.left(), whole.right())
+        y = np.clip(centre.y(), whole.top(), whole.bottom())
         self._shared.look(zoom, QPointF(x, y))
 
-    def _hover(self, position: QPointF) -> None:
-        point = self.box.mapSceneToView(position)
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        fixed, before = self.to_data(event.position()), self._shared.zoom
+        self._shared.look(before * 1.0025 ** event.angleDelta().y(), centre := self.seen().center())
+        self._look(zoom := self._shared.zoom, fixed + (centre - fixed) * (before / zoom))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() != Qt.MouseButton.RightButton:
+            self._held_at, self._panned = event.position(), False
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        position, held = event.position(), self._held_at
+        if held is not None and (self._panned or (position - held).manhattanLength() > _SLIP):
+            self._held_at, self._panned = position, True
+            moved = self.to_data(position) - self.to_data(held)
+            self._look(self._shared.zoom, self.seen().center() - moved)
+        point = self.to_data(position)
         self._shared.pointed.emit(point if self.extent.contains(point) else None)
 
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        point, still = (
+            self.to_data(event.position()),
+            self._held_at is not None and not self._panned,
+        )
+        self._held_at = None
+        if still and event.button() == Qt.MouseButton.LeftButton and self.extent.contains(point):
+            self.clicked.emit(max(point.x(), 0), max(point.y(), 0))
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self._shared.look()
+
     def leaveEvent(self, event: QEvent) -> None:
-        super().leaveEvent(event)
         self._shared.pointed.emit(None)
 
     def _point(self, point: QPointF | None) -> None:
-        self._cursor.setVisible(point is not None and not self.underMouse())
-        if point is not None:
-            self._cursor.setPos(point)
-
-    def _click(self, event: Any) -> None:
-        point = self.box.mapSceneToView(event.scenePos())
-        if event.double():
-            self._shared.look()
-        elif event.button() == Qt.MouseButton.LeftButton and self.extent.contains(point):
-            self.clicked.emit(max(point.x(), 0), max(point.y(), 0))
+        before = self._cursor.points
+        self._cursor.set_points([] if point is None or self.underMouse() else [point.toTuple()])
+        if self.isVisible():
+            reach = round(self._cursor.size * theme.magnification())
+            for x, y in self.frame().place(np.concatenate([before, self._cursor.points])):
+                self.update(int(x) - reach, int(y) - reach, 2 * reach, 2 * reach)

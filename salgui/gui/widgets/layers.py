@@ -1,14 +1,23 @@
-"""What is drawn inside a view: images and line segments."""
+"""What is drawn on a canvas: images, lines, dots, bars and labels."""
 
 import math
 from collections.abc import Callable, Sequence
+from functools import lru_cache
+from itertools import compress
 
 import numpy as np
-import pyqtgraph as pg
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QImage, QPainter
+from numpy.typing import ArrayLike
+from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QImage, QPainter, QPainterPath, QPixmap, QTransform
 
-Painter = Callable[[np.ndarray], QImage]
+from salgui.gui import theme
+from salgui.gui.widgets.canvas import Frame, Layer
+from salgui.gui.widgets.sheet import CENTRE
+
+Colouring = Callable[[np.ndarray], QImage]
+Hint = QPainter.RenderHint
 
 
 def rgb_image(pixels: np.ndarray) -> QImage:
@@ -17,28 +26,35 @@ def rgb_image(pixels: np.ndarray) -> QImage:
     return image.convertToFormat(QImage.Format.Format_RGB32)
 
 
-class Raster(pg.GraphicsObject):
+def _primitives(kind: type, rows: np.ndarray) -> PrimitiveArray:
+    """Rows of numbers as an array of Qt's lines, rectangles or the like, with no loop in Python."""
+    array = PrimitiveArray(kind, rows.shape[1])
+    array.resize(len(rows))
+    array.ndarray()[:] = rows
+    return array
+
+
+class Raster(Layer):
     """An array stretched over a rectangle.
 
     Only the visible part is coloured, at about the screen's resolution, so that drawing costs the
-    same whatever the size of the array.
+    same whatever the size of the array. `colouring` must be a pure function.
     """
 
-    def __init__(self, colour: Painter) -> None:
-        super().__init__()
-        self._colour = colour
+    def __init__(self, colouring: Colouring) -> None:
+        self._colouring = colouring
         self._rect = QRectF()
         self._drawn: tuple[object, QImage] | None = None
         self.levels: Sequence[np.ndarray] = ()
 
     def set_data(self, levels: Sequence[np.ndarray], rect: QRectF) -> None:
         """`levels` is the array, followed by any smaller versions of it."""
-        self.prepareGeometryChange()
-        self.levels, self._rect = levels, rect
-        self.recolour()
+        if not self.levels or levels[0] is not self.levels[0] or rect != self._rect:
+            self.levels, self._rect = levels, rect
+            self.recolour(self._colouring)
 
-    def recolour(self) -> None:
-        self._drawn = None
+    def recolour(self, colouring: Colouring) -> None:
+        self._colouring, self._drawn = colouring, None
         self.update()
 
     def at(self, x: float, y: float) -> np.ndarray | None:
@@ -50,57 +66,204 @@ class Raster(pg.GraphicsObject):
         column = (x - self._rect.left()) / self._rect.width() * width
         return self.levels[0][min(int(row), height - 1), min(int(column), width - 1)]
 
-    def boundingRect(self) -> QRectF:
-        return self._rect
-
-    def paint(self, painter: QPainter, *_: object) -> None:
-        rect, seen = self._rect, self.viewRect()
-        if not self.levels or seen is None or (seen := seen.intersected(rect)).isEmpty():
-            return
-        on_screen = abs(painter.deviceTransform().m11()) * rect.width()
-        level = max(0, sum(each.shape[1] >= on_screen for each in self.levels) - 1)
-        data = self.levels[level]
-        step = max(1, int(data.shape[1] / on_screen + 0.4))
+    def _part(self, data: np.ndarray, frame: Frame) -> tuple[np.ndarray, QRectF]:
+        """The cells that are in view, top row first, and where they are in the widget."""
+        rect, seen = self._rect, frame.seen & self._rect
         across, down = rect.width() / data.shape[1], rect.height() / data.shape[0]
         left, top = int((seen.left() - rect.left()) / across), int((seen.top() - rect.top()) / down)
         right = min(math.ceil((seen.right() - rect.left()) / across), data.shape[1])
         bottom = min(math.ceil((seen.bottom() - rect.top()) / down), data.shape[0])
-        key = level, left, top, right, bottom, step
-        if self._drawn is None or self._drawn[0] != key:
-            self._drawn = key, self._colour(data[top:bottom:step, left:right:step])
-        # Once the cells are large enough to be told apart, they are kept sharp.
-        painter.setRenderHint(
-            QPainter.RenderHint.SmoothPixmapTransform, on_screen < 2.5 * data.shape[1]
-        )
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         target = QRectF(left * across, top * down, (right - left) * across, (bottom - top) * down)
-        painter.drawImage(target.translated(rect.topLeft()), self._drawn[1])
+        part = data[top:bottom, left:right][:: -1 if frame.y_up else 1]
+        return part, frame.transform.mapRect(target.translated(rect.topLeft()))
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        if not self.levels or not frame.seen.intersects(self._rect):
+            return
+        on_screen = (
+            painter.device().devicePixelRatioF() * frame.transform.m11() * self._rect.width()
+        )
+        data = self.levels[max(0, sum(each.shape[1] >= on_screen for each in self.levels) - 1)]
+        part, target = self._part(data, frame)
+        if self._drawn is None or self._drawn[0] != (frame, on_screen):
+            step = max(1, int(data.shape[1] / on_screen + 0.4))
+            self._drawn = (frame, on_screen), self._colouring(part[::step, ::step])
+        # Once the cells are large enough to be told apart, they are kept sharp.
+        painter.setRenderHint(Hint.SmoothPixmapTransform, on_screen < 2.5 * data.shape[1])
+        painter.setRenderHint(Hint.Antialiasing, False)
+        painter.drawImage(target, self._drawn[1])
 
 
-class Strokes(pg.PlotCurveItem):
+class Strokes(Layer):
     """Separate line segments. Qt draws these far faster than one wide, smooth path."""
 
-    def __init__(self, colour: str, width: float = 1, smooth: bool = True) -> None:
-        super().__init__(connect="pairs", antialias=smooth, skipFiniteCheck=True)
-        self._width, self._colour = width, colour
-        self.setSegmentedLineMode("on")
-        self.set_colour(colour)
+    def __init__(
+        self, colour: str, width: float = 1, smooth: bool = True, dashed: bool = False
+    ) -> None:
+        self._colour, self._width, self._smooth, self._dashed = colour, width, smooth, dashed
+        self.segments = np.empty((0, 2, 2))
 
     def set_width(self, width: float) -> None:
         if width != self._width:
             self._width = width
-            self.set_colour(self._colour)
+            self.update()
 
     def set_colour(self, colour: str) -> None:
         self._colour = colour
-        pen = pg.mkPen(colour, width=self._width)
-        pen.setCapStyle(Qt.PenCapStyle.RoundCap)
-        self.setPen(pen)
+        self.update()
 
-    def set_segments(self, segments: np.ndarray | Sequence[object]) -> None:
+    def set_segments(self, segments: ArrayLike) -> None:
         """Segments are (n, 2, 2): two ends, each (x, y)."""
-        ends = np.asarray(segments, float).reshape(-1, 2)
-        self.setData(ends[:, 0], ends[:, 1], connect="pairs")
+        segments = np.asarray(segments, float).reshape(-1, 2, 2)
+        if not np.array_equal(segments, self.segments):
+            self.segments = segments
+            self.update()
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        if not len(self.segments):
+            return
+        ends, pen = frame.place(self.segments), theme.pen(self._colour, self._width)
+        if self._dashed:
+            pen.setStyle(Qt.PenStyle.DashLine)
+        painter.setPen(pen)
+        painter.setRenderHint(Hint.Antialiasing, self._smooth)
+        lines = _primitives(QLineF, ends.reshape(-1, 4))
+        painter.drawLines(*lines.drawargs())
+
+
+def paint_symbol(
+    painter: QPainter, at: QPointF, symbol: str, size: float, fill: str, edge: str, width: float = 1
+) -> None:
+    """Draw one of pyqtgraph's symbols, such as "o", "s", "d" or "+". A colour of "" is none."""
+    size *= theme.magnification()
+    painter.setRenderHint(Hint.Antialiasing)
+    painter.setPen(theme.pen(edge, width) if edge else Qt.PenStyle.NoPen)
+    painter.setBrush(theme.colour(fill) if fill else Qt.BrushStyle.NoBrush)
+    path: QPainterPath = Symbols[symbol]
+    painter.drawPath(QTransform(size, 0, 0, size, at.x(), at.y()).map(path))
+
+
+@lru_cache(64)
+def _sprite(look: tuple, ratio: float, magnification: float, _: theme.Theme) -> QPixmap:
+    side = 2 * math.ceil((look[1] / 2 + look[4] + 1) * magnification * ratio)
+    sprite = QPixmap(side, side)
+    sprite.fill(Qt.GlobalColor.transparent)
+    with QPainter(sprite) as painter:
+        painter.scale(ratio, ratio)
+        paint_symbol(painter, QPointF(side, side) / (2 * ratio), *look)
+    return sprite
+
+
+class Dots(Layer):
+    """A symbol at each of some points, as for `paint_symbol`."""
+
+    clipped = False
+
+    def __init__(
+        self, size: float, fill: str, edge: str = "", symbol: str = "o", width: float = 1
+    ) -> None:
+        self.size, self.look = size, (symbol, size, fill, edge, width)
+        self.points = np.empty((0, 2))
+
+    def set_points(self, points: ArrayLike) -> None:
+        """Points are (n, 2)."""
+        points = np.asarray(points, float).reshape(-1, 2)
+        if not np.array_equal(points, self.points):
+            self.points = points
+            self.update()
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        if not len(self.points):
+            return
+        places = frame.place(self.points)
+        if not len(places := places[frame.holds(places)]):
+            return
+        if theme.in_figure():
+            for x, y in places.tolist():
+                paint_symbol(painter, QPointF(x, y), *self.look)
+            return
+        ratio = painter.device().devicePixelRatioF()
+        sprite = _sprite(self.look, ratio, theme.magnification(), theme.current())
+        rows = np.empty((len(places), 10))
+        rows[:, :2] = np.rint(places * ratio) / ratio
+        rows[:, 2:] = 0, 0, sprite.width(), sprite.height(), 1 / ratio, 1 / ratio, 0, 1
+        fragments = _primitives(QPainter.PixmapFragment, rows)
+        painter.setRenderHint(Hint.Antialiasing, False)
+        painter.drawPixmapFragments(*fragments.drawargs(), sprite)  # type: ignore[call-arg]
+
+
+class Bars(Layer):
+    """A histogram that stands on y = 0."""
+
+    def __init__(self, colour: str) -> None:
+        self._colour = colour
+        self._corners = np.empty((0, 2, 2))
+
+    def set_bars(self, edges: np.ndarray, heights: np.ndarray) -> None:
+        corners = np.column_stack([edges[:-1], heights, edges[1:], 0 * heights])
+        self._corners = corners[heights != 0].reshape(-1, 2, 2)
+        self.update()
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        corners, path = frame.place(self._corners), QPainterPath()
+        for (left, top), (right, bottom) in corners.tolist():
+            path.addRect(left, top, right - left, bottom - top)
+        painter.setRenderHint(Hint.Antialiasing, False)
+        painter.fillPath(path, theme.colour(self._colour))
+
+
+class Labels(Layer):
+    """Short texts, each centred on its point."""
+
+    clipped = False
+
+    def __init__(self, colour: str) -> None:
+        self._colour = colour
+        self._points, self.texts = np.empty((0, 2)), list[str]()
+
+    def set_labels(self, points: ArrayLike, texts: Sequence[str]) -> None:
+        self._points, self.texts = np.asarray(points, float).reshape(-1, 2), list(texts)
+        self.update()
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        painter.setPen(theme.colour(self._colour))
+        places = frame.place(self._points)
+        for (x, y), text in compress(zip(places, self.texts, strict=True), frame.holds(places)):
+            painter.drawText(QRectF(x, y, 0, 0), CENTRE | Qt.TextFlag.TextDontClip, text)
+
+
+class Note(Layer):
+    """A remark on a badge in the middle."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        metrics = painter.fontMetrics()
+        box = QRectF(0, 0, metrics.horizontalAdvance(self.text) + 12, metrics.height() + 2)
+        box.moveCenter(frame.area.center())
+        painter.fillRect(box, theme.colour("header"))
+        painter.setPen(theme.colour("text"))
+        painter.drawText(box, CENTRE, self.text)
+
+
+class Key(Layer):
+    """Names in the colours of their curves, at the bottom right."""
+
+    def __init__(self) -> None:
+        self.entries: list[tuple[str, str]] = []
+
+    def set_entries(self, entries: Sequence[tuple[str, str]]) -> None:
+        """Each entry is a text and its colour."""
+        self.entries = list(entries)
+        self.update()
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        corner = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom
+        for index, (text, colour) in enumerate(reversed(self.entries)):
+            raised = 4 + index * painter.fontMetrics().height()
+            painter.setPen(theme.colour(colour))
+            painter.drawText(frame.area.adjusted(0, 0, -4, -raised), corner, text)
 
 
 def segments_of(line: np.ndarray) -> np.ndarray:

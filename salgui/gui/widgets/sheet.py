@@ -1,6 +1,6 @@
-"""A widget that paints itself: many small pictures cost far less this way than as views."""
+"""A widget that paints itself, to the screen and into figures alike."""
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -15,7 +15,23 @@ class Sheet(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        self.setMinimumSize(200, 130)
+
+    @property
+    def line(self) -> int:
+        """The height of a line of text: the unit of every length that should grow with the type."""
+        return self.fontMetrics().height()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(200, 130)
+
+    def figure_width(self) -> float:
+        """The least width at which it is legible in a figure."""
+        return max(15 * self.line, self.minimumWidth())
+
+    def figure_height(self, width: float) -> float:
+        """The height that suits a width in a figure."""
+        shape = min(max(self.height() / max(self.width(), 1), 0.4), 1.2)
+        return max(width * shape, self.minimumSizeHint().height(), self.minimumHeight())
 
     def paint(self, painter: QPainter) -> None:
         raise NotImplementedError
@@ -30,3 +46,11 @@ def write(
 ) -> None:
     painter.setPen(QColor(theme.current().muted if muted else theme.current().text))
     painter.drawText(box, align | Qt.TextFlag.TextDontClip, text)
+
+
+def write_upwards(painter: QPainter, box: QRectF, text: str, muted: bool = False) -> None:
+    painter.save()
+    painter.translate(box.bottomLeft())
+    painter.rotate(-90)
+    write(painter, QRectF(0, 0, box.height(), box.width()), text, muted=muted)
+    painter.restore()

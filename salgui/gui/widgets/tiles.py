@@ -31,6 +31,15 @@ class Tiles(Sheet):
         self.maps = maps
         self.update()
 
+    def figure_height(self, width: float) -> float:
+        if not self.maps:
+            return 0
+        rows, columns = next(iter(self.maps.values())).shape
+        across = min(len(self.maps), max(2, int(width / self.line / 9)))
+        return math.ceil(len(self.maps) / across) * (
+            width / across * rows / columns + self.line + 4
+        )
+
     def paint(self, painter: QPainter) -> None:
         if not self.maps:
             return

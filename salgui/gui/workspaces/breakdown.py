@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QRect, QRectF
+from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QColor, QPainter
 
 import salgui.scene as stages
@@ -28,7 +28,15 @@ class Shares(Sheet):
         super().__init__()
         self.rows: list[dict] = []
         self.setFont(smaller(self.font()))
-        self.setMinimumHeight(8 * self.fontMetrics().height())
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(200, 8 * self.line)
+
+    def figure_width(self) -> float:
+        return 18 * self.line
+
+    def figure_height(self, width: float) -> float:
+        return 12 * self.line
 
     def paint(self, painter: QPainter) -> None:
         line = self.fontMetrics().height()
@@ -47,9 +55,9 @@ class Shares(Sheet):
                         painter, below, title if name in CHANNELS else f"scale {title}", muted=True
                     )
                 else:
-                    spot = QRect(0, 0, line + 3, line + 3)
-                    spot.moveCenter(below.center().toPoint())
-                    theme.icon(name).paint(painter, spot)
+                    spot = QRectF(0, 0, line + 3, line + 3)
+                    spot.moveCenter(below.center())
+                    theme.paint_icon(painter, name, spot)
 
 
 class BreakdownPanel(Panel):

@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
-import pyqtgraph as pg
 
 import salgui.analysis as analysis
 import salgui.scene as stages
@@ -16,6 +15,7 @@ from salgui.gui.widgets.colours import ColourBar
 from salgui.gui.widgets.controls import ColumnControl
 from salgui.gui.widgets.form import Form
 from salgui.gui.widgets.image_view import ImageView
+from salgui.gui.widgets.layers import Dots
 from salgui.gui.widgets.panel import Panel
 from salgui.gui.widgets.presets import PresetChooser
 from salgui.gui.widgets.tiles import Tiles
@@ -84,7 +84,7 @@ class FixationsPanel(Panel):
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self.view = view = ImageView(state.viewport)
-        self.dots = view.add(pg.ScatterPlotItem(size=7, pen="k", brush="#3cf0ff"))
+        self.dots = view.add(Dots(7, "#3cf0ff", "k"))
         self.arrange(view, caption_lines=1)
         view.clicked.connect(self._click)
         self.need(lambda scene: stages.image.reductions(scene.stimulus), view.draw_picture)
@@ -98,7 +98,7 @@ class FixationsPanel(Panel):
 
     def _draw(self, entry: Entry | None) -> None:
         places = entry.fixations if entry else np.empty((0, 2))
-        self.dots.setData(*places[:: len(places) // _MOST_DOTS + 1].T)
+        self.dots.set_points(places[:: len(places) // _MOST_DOTS + 1])
         if not self.state.scene.data:
             self.caption.setText(f"Click where you look. So far: {len(places)}.")
         else:

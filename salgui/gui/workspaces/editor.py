@@ -7,15 +7,13 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 
 import salgui.scene as stages
-from salgui.gui import theme
 from salgui.gui.state import State
 from salgui.gui.widgets.image_view import ImageView
-from salgui.gui.widgets.layers import Strokes, rings
+from salgui.gui.widgets.layers import Dots, Strokes, rings
 from salgui.gui.widgets.panel import Panel
 from salgui.gui.widgets.star import StarLayer
 from salgui.stimuli.stimulus import Display
@@ -36,16 +34,14 @@ class Editor(ImageView):
         self._pressed_at: QPointF | None = None
         self._drag: Callable[[float, float], None] | None = None
         self.found = self.add(Strokes("#00c8e6", smooth=False))
-        self.left_out = [
-            self.add(Strokes(c, w)) for c, w in (("w", 3.5), (theme.current().warning, 1.5))
-        ]
-        self.nearest = self.add(Strokes(theme.current().figure, 1.5))
-        self.popping = self.add(Strokes(theme.current().figure, 3))
+        self.left_out = [self.add(Strokes(c, w)) for c, w in (("w", 3.5), ("warning", 1.5))]
+        self.nearest = self.add(Strokes("figure", 1.5))
+        self.popping = self.add(Strokes("figure", 3))
         self.star = StarLayer(self)
         self.selected = [
             self.add(Strokes(colour, width)) for colour, width in (("k", 3.5), ("w", 1.5))
         ]
-        self.knobs = self.add(pg.ScatterPlotItem(size=11, pen="k", brush="w"))
+        self.knobs = [self.add(Dots(11, "w", "k", symbol)) for symbol in "os"]
         self.clicked.connect(self._click_beside)
         self.nudged.connect(self._nudge)
 
@@ -81,11 +77,9 @@ class Editor(ImageView):
         self.selection = selection
         for strokes in self.selected:
             strokes.set_segments(rings(selection.chosen, KNOB_REACH))
-        places = zip(self._knob_places(), "os", strict=False)
-        self.knobs.setData([{"pos": place, "symbol": symbol} for place, symbol in places])
-
-    def _place(self, event: QMouseEvent) -> QPointF:
-        return self.box.mapSceneToView(self.mapToScene(event.position().toPoint()))
+        places = [place.toTuple() for place in self._knob_places()]
+        for index, knob in enumerate(self.knobs):
+            knob.set_points(places[index : index + 1])
 
     def _move_to(self, x: float, y: float) -> None:
         x, y = np.clip([x, y], 0, [self.extent.width() - 1, self.extent.height() - 1]).round(1)
@@ -101,7 +95,7 @@ class Editor(ImageView):
         """Take hold of the knob or the item at a place. Return what moving the mouse then does."""
         if not self.selection:
             return None
-        grip = _GRIP * self.box.viewPixelSize()[0]
+        grip = _GRIP * self.seen().width() / self.width()
         for knob, change in zip(self._knob_places(), (self._turn, self._resize), strict=False):
             item = self.selection.chosen[0]
             if math.dist(knob.toTuple(), place.toTuple()) < min(grip, item["radius"]):
@@ -117,7 +111,7 @@ class Editor(ImageView):
         return lambda x, y: self._move_to(hit["x"] + x - place.x(), hit["y"] + y - place.y())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        place, self._pressed_at = self._place(event), event.position()
+        place, self._pressed_at = self.to_data(event.position()), event.position()
         if event.button() == Qt.MouseButton.LeftButton:
             if event.modifiers() & Qt.KeyboardModifier.ControlModifier and self.extent.contains(
                 place
@@ -138,7 +132,7 @@ class Editor(ImageView):
             self._pressed_at is None or (event.position() - self._pressed_at).manhattanLength() > 3
         ):
             self._pressed_at = None
-            place = self._place(event)
+            place = self.to_data(event.position())
             self._drag(place.x(), place.y())
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:

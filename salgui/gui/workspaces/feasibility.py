@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 import math
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QResizeEvent
-from PySide6.QtWidgets import QLabel
+from PySide6.QtGui import QColor, QImage, QPainter
 
 import salgui.scene as stages
 from salgui.gui import theme
 from salgui.gui.state import State
 from salgui.gui.widgets.basics import column, number, row
 from salgui.gui.widgets.colours import indexed_image
-from salgui.gui.widgets.layers import Raster, Strokes
+from salgui.gui.widgets.layers import Dots, Raster, Strokes
+from salgui.gui.widgets.legend import Legend
 from salgui.gui.widgets.panel import Panel
 from salgui.gui.widgets.plot import Plot
 from salgui.models.parameters import PLANE_EXTENT, FeasibilityParameters
@@ -33,10 +33,8 @@ REGIONS = {
     "lost": "δ takes away",
 }
 # A ring around a cross, so that both show where they coincide.
-MARKS = {
-    "attraction": {"symbol": "o", "size": 24, "brush": "#ffffff80"},
-    "hat": {"symbol": "+", "size": 17},
-}
+MARKS = {"attraction": (24, "#ffffff80", "k", "o"), "hat": (17, "w", "k", "+")}
+BOUNDS = {0: ("published, δ = 0", "line"), math.inf: ("published, δ = ∞", "dotted")}
 DIFFERENCES = {
     "normalized": "The published δ = ∞ bounds differ from enumeration: they judge one graph "
     "differently when figure and ground swap.",
@@ -45,60 +43,36 @@ DIFFERENCES = {
 }
 
 
-def _colour_regions(regions: np.ndarray) -> QImage:
-    colours = [getattr(theme.current(), name) for name in ("window", *REGIONS)]
+def _colour_regions(look: theme.Theme, regions: np.ndarray) -> QImage:
+    colours = [getattr(look, name) for name in ("window", *REGIONS)]
     return indexed_image(regions, [QColor(colour).rgba() for colour in colours])
 
 
 class PlaneView(Plot):
     def __init__(self, state: State, z: int) -> None:
         super().__init__("x, figure–figure", "y, figure–ground", "−4")
-        self._state, self.z = state, z
-        self.regions = self.add(Raster(_colour_regions))
+        self._state, self.z, self._look = state, z, theme.current()
+        self.title = f"z = {number(z)}: {'coherent' if z > 0 else 'incoherent'} ground"
+        self.square = True
+        self.x_ticks = self.y_ticks = {k: number(k) for k in range(-int(E), int(E) + 1, 2)}
+        self.regions = self.add(Raster(partial(_colour_regions, self._look)))
         self.cross = self.add(Strokes("#80808080", smooth=False))
         self.cross.set_segments([(-E, 0), (E, 0), (0, -E), (0, E)])
-        self.published = {0: self.add(Strokes("k", 1.5)), math.inf: self.add(Strokes("k", 2))}
-        self.marks = self.add(pg.ScatterPlotItem(pen=pg.mkPen("k"), brush="w"))
-        self.point = self.add(
-            pg.ScatterPlotItem(symbol="d", size=22, pen=pg.mkPen("w", width=2), brush="k")
-        )
+        self.published = {delta: self.add(Strokes("text", 1.5)) for delta in BOUNDS}
+        self.marks = {name: self.add(Dots(*look)) for name, look in MARKS.items()}
+        self.point = self.add(Dots(22, "k", "w", "d", 2))
         self.show_range((-E, E), (-E, E), padding=0)
-        for axis in self.axes:
-            axis.setStyle(hideOverlappingLabels=False)
-            axis.setTicks([[(k, number(k)) for k in range(-int(E), int(E) + 1, 2)]])
         self.setCursor(Qt.CursorShape.CrossCursor)
+        self.setToolTip("Drag the point, or move it with the arrow keys.")
         self.held.connect(state.hold)
         self.pressed.connect(self._move)
         self.nudged.connect(self._nudge)
-        self._restyle_layers()
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        if hasattr(self, "point"):
-            # Margins take up what would make the plane other than square.
-            line = self.fontMetrics().height()
-            spare = (self.width() - self.axes[1].maximumWidth() - 14) - (
-                self.height() - 4.2 * line - 10
-            )
-            across, down = max(spare, 0) / 2, max(-spare, 0) / 2
-            self.item.layout.setContentsMargins(2 + across, 8 + down, 12 + across, 2 + down)
-
-    def restyle(self) -> None:
-        super().restyle()
-        if hasattr(self, "point"):
-            self._restyle_layers()
-
-    def _restyle_layers(self) -> None:
-        text = theme.current().text
-        ground = "coherent" if self.z > 0 else "incoherent"
-        self.item.setTitle(
-            f"z = {number(self.z)}: {ground} ground",
-            color=text,
-            size=f"{self.font().pointSize()}pt",
-        )
-        self.regions.recolour()
-        for strokes in self.published.values():
-            strokes.set_colour(text)
+    def paint(self, painter: QPainter) -> None:
+        if self._look is not theme.current():
+            self._look = theme.current()
+            self.regions.recolour(partial(_colour_regions, self._look))
+        super().paint(painter)
 
     def _move(self, x: float, y: float) -> None:
         x, y = np.clip([x, y], -E, E).round(2)
@@ -114,39 +88,24 @@ class PlaneView(Plot):
             strokes.set_segments(plane.published.get(delta, []))
 
     def draw_point(self, point: FeasibilityParameters) -> None:
-        self.point.setData([point.x], [point.y])
-        self.point.setVisible(point.z == self.z)
+        self.point.set_points([(point.x, point.y)] if point.z == self.z else [])
 
     def draw_marks(self, marks: Marks) -> None:
-        self.marks.setData(
-            [
-                {"pos": np.clip([x, y], -0.97 * E, 0.97 * E), **MARKS[name]}
-                for name, (x, y, z) in marks.points.items()
-                if z == self.z
-            ]
-        )
+        for name, dots in self.marks.items():
+            x, y, z = marks.points.get(name, (0, 0, 0))
+            dots.set_points(np.clip([x, y], -0.97 * E, 0.97 * E) if z == self.z else [])
 
 
 class PlanesPanel(Panel):
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self.planes = {z: PlaneView(state, z) for z in (1, -1)}
-        self.legend = QLabel(wordWrap=True, alignment=Qt.AlignmentFlag.AlignHCenter)
-        self._published: list[float] = []
+        self.legend = Legend()
         self._about_bounds = self._about_marks = ""
         self.arrange(column(row(*self.planes.values()), self.legend), caption_lines=4)
         self.need(lambda scene: scene.feasibility, self._draw_point)
         self.need(lambda scene: stages.feasibility.planes(scene), self._draw_planes)
         self.need(lambda scene: stages.feasibility.marks(scene), self._draw_marks, follows=True)
-
-    def restyle(self) -> None:
-        keys = [
-            f'<font color="{getattr(theme.current(), name)}">■</font> {meaning}'
-            for name, meaning in REGIONS.items()
-        ]
-        names = {0: "— published, δ = 0", math.inf: "··· published, δ = ∞"}
-        keys += [*(names[delta] for delta in self._published), "◆ drag this point"]
-        self.legend.setText(" &nbsp; ".join(f"<nobr>{key}</nobr>" for key in keys))
 
     def _draw_point(self, point: FeasibilityParameters) -> None:
         for view in self.planes.values():
@@ -158,8 +117,11 @@ class PlanesPanel(Panel):
     def _draw_planes(self, planes: dict[int, Plane]) -> None:
         for z, plane in planes.items():
             self.planes[z].draw_plane(plane)
-        self._published = list(planes[1].published)
-        self.restyle()
+        keys = {meaning: (name, "s") for name, meaning in REGIONS.items()}
+        keys |= {
+            text: ("text", mark) for text, mark in map(BOUNDS.__getitem__, planes[1].published)
+        }
+        self.legend.show_entries(keys | {"the chosen point": ("text", "d")})
 
     def _draw_marks(self, marks: Marks) -> None:
         for view in self.planes.values():

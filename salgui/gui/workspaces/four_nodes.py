@@ -34,6 +34,14 @@ class Drawing(Sheet):
         super().__init__()
         self.nodes: FourNodes | None = None
 
+    def figure_width(self) -> float:
+        return 13 * self.line
+
+    def figure_height(self, width: float) -> float:
+        if width > 26 * self.line:
+            return width / 2 - 5 * self.line
+        return max(2 * min(width - 5 * self.line, 12 * self.line), width)
+
     def paint(self, painter: QPainter) -> None:
         if self.nodes is None:
             return
@@ -69,15 +77,15 @@ class Drawing(Sheet):
                 if weight
                 else colours.border
             )
-            painter.setPen(QPen(QColor(colour), 1 + 2 * abs(weight)))
+            painter.setPen(theme.pen(colour, 1 + 2 * abs(weight)))
             painter.drawLine(at(*CORNERS[a]), at(*CORNERS[b]))
         x1, y1, x2, y2 = CUTS[nodes.best][0]
-        painter.setPen(QPen(QColor(colours.text), 2, Qt.PenStyle.DashLine))
+        painter.setPen(QPen(QColor(colours.text), 2 * theme.magnification(), Qt.PenStyle.DashLine))
         painter.drawLine(QLineF(at(x1, y1), at(x2, y2)))
         for name, corner in zip(NODES, CORNERS, strict=True):
             disc = QRectF(0, 0, 1.8 * line, 1.8 * line)
             disc.moveCenter(at(*corner))
-            painter.setPen(QPen(QColor(colours.text), 1.5))
+            painter.setPen(theme.pen("text", 1.5))
             painter.setBrush(QColor(colours.base))
             painter.drawEllipse(disc)
             write(painter, disc, name)

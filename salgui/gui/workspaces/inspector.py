@@ -40,6 +40,12 @@ class Transforms(Sheet):
         self._differences.suggest(0, float(block.differences.max()))
         self.update()
 
+    def figure_width(self) -> float:
+        return 3 * (self.fontMetrics().horizontalAdvance("antitranspose 0.000") + _GAP) + _GAP
+
+    def figure_height(self, width: float) -> float:
+        return 3 * (((width - _GAP) / 3 - _GAP) / 2 + self.line + 3)
+
     def paint(self, painter: QPainter) -> None:
         if (block := self.block) is None:
             return

@@ -5,14 +5,13 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 import numpy as np
-import pyqtgraph as pg
 
 import salgui.scene as stages
 from salgui.gui.state import State
 from salgui.gui.widgets.basics import number, row
 from salgui.gui.widgets.colours import MAGNITUDE, SIGNED, ColourBar, ColourScale
 from salgui.gui.widgets.image_view import ImageView
-from salgui.gui.widgets.layers import Strokes, segments_of
+from salgui.gui.widgets.layers import Dots, Labels, Strokes, segments_of
 from salgui.gui.widgets.panel import Panel
 from salgui.gui.widgets.tiles import Tiles
 from salgui.scene.study import MODELS
@@ -31,10 +30,7 @@ class ModelPanel(Panel):
         self.view = view = ImageView(state.viewport)
         self.map = view.add_map(self._scale)
         self.path = [view.add(Strokes(colour, width)) for colour, width in (("k", 3.5), ("w", 1.5))]
-        self.stops = view.add(
-            pg.ScatterPlotItem(size=self.fontMetrics().height() + 6, pen="k", brush="w")
-        )
-        self.numbers: list[pg.TextItem] = []
+        self.stops, self.numbers = view.add(Dots(20, "w", "k")), view.add(Labels("k"))
         self.arrange(row(view, ColourBar(self._scale, "saliency")))
         self.need(lambda scene: stages.image.reductions(scene.stimulus), view.draw_picture)
         self.need(lambda scene: stages.saliency.model_map(scene, model), self._draw)
@@ -46,17 +42,10 @@ class ModelPanel(Panel):
         self.view.fill(self.map, result.values)
 
     def _draw_order(self, places: np.ndarray) -> None:
-        self.stops.setData(*places.T)
+        self.stops.set_points(places)
         for strokes in self.path:
             strokes.set_segments(segments_of(places))
-        while len(self.numbers) < len(places):
-            self.numbers.append(
-                self.view.add(pg.TextItem(str(len(self.numbers) + 1), "k", anchor=(0.5, 0.5)))
-            )
-        for index, text in enumerate(self.numbers):
-            text.setVisible(index < len(places))
-            if index < len(places):
-                text.setPos(*places[index])
+        self.numbers.set_labels(places, [str(n + 1) for n in range(len(places))])
 
     def read_out(self, x: int, y: int) -> dict[str, str]:
         value = self.map.at(x, y)

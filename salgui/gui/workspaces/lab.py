@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtCore import QLineF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter
 
 import salgui.scene as stages
@@ -102,15 +102,23 @@ class Margins(Sheet):
         super().__init__()
         self._state = state
         self.findings: list = []
-        self.setMinimumHeight(5 * self.fontMetrics().height())
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setToolTip("Click a feature to see its graph in the other views.")
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(200, 5 * self.line)
+
+    def figure_width(self) -> float:
+        return 20 * self.line
+
+    def figure_height(self, width: float) -> float:
+        return 2 * self.line * max(len(self.findings), 1)
 
     def paint(self, painter: QPainter) -> None:
         if not self.findings:
             write(painter, QRectF(self.rect()), "Nothing to compare.", muted=True)
             return
-        colours, metrics = theme.current(), self.fontMetrics()
+        colours, metrics, thick = theme.current(), self.fontMetrics(), 0.7 * self.line
         left, step = (
             metrics.horizontalAdvance("orientation") + 16,
             self.height() / len(self.findings),
@@ -119,16 +127,16 @@ class Margins(Sheet):
         unit = (right - left) / max(2, *(each.margin for each in self.findings))
         for index, each in enumerate(self.findings):
             line = QRectF(0, index * step, self.width(), step)
-            bar = QRectF(left, line.center().y() - 5, max(unit * each.margin, 1), 10)
+            bar = QRectF(left, line.center().y() - thick / 2, max(unit * each.margin, 1), thick)
             painter.fillRect(bar, QColor(colours.figure if each.pops_out else colours.border))
             write(painter, line.adjusted(0, 0, left - 8 - self.width(), 0), each.feature, RIGHT)
             text = f"{each.margin:.1f} {each.obstacle or 'pops out'}"
             write(painter, line.adjusted(right + 6, 0, 0, 0), text, LEFT, muted=not each.pops_out)
-        painter.setPen(QColor(colours.text))
+        painter.setPen(theme.pen("text"))
         painter.drawLine(QLineF(left + unit, 3, left + unit, self.height() - 3))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self.findings:
+        if self.findings and event.button() == Qt.MouseButton.LeftButton:
             index = int(event.position().y() / self.height() * len(self.findings))
             self._state.edit("graph", feature=self.findings[index].feature)
 

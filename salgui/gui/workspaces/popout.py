@@ -17,7 +17,7 @@ from salgui.gui.widgets.colours import SIGNED, ColourBar, ColourScale, indexed_i
 from salgui.gui.widgets.controls import NumberControl
 from salgui.gui.widgets.form import Form
 from salgui.gui.widgets.image_view import ImageView
-from salgui.gui.widgets.layers import Raster, Strokes
+from salgui.gui.widgets.layers import Note, Raster, Strokes
 from salgui.gui.widgets.panel import Panel
 from salgui.gui.widgets.star import StarLayer
 from salgui.models.parameters import INTERACTIONS
@@ -91,10 +91,9 @@ class CutView(ImageView):
     def __init__(self, state: State, line_width: float = 2) -> None:
         super().__init__(state.viewport)
         self.figure = self.add(Raster(_tint))
-        self.outline = self.add(Strokes(theme.current().figure, line_width))
-        self.note = label("no figure", "badge")
-        QGridLayout(self).addWidget(self.note, 0, 0, Qt.AlignmentFlag.AlignCenter)
-        self.note.hide()
+        self.outline = self.add(Strokes("figure", line_width))
+        self.note = self.add(Note("no figure"))
+        self.note.setVisible(False)
 
     def draw_cut(self, solution: Solution | None) -> None:
         self.figure.setVisible(solution is not None)

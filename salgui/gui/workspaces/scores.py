@@ -7,8 +7,14 @@ from itertools import cycle
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pyqtgraph as pg
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRectF, Qt
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QRectF,
+    QSize,
+    Qt,
+)
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QComboBox, QHeaderView, QScrollArea, QTableView
 
@@ -17,7 +23,7 @@ from salgui.gui import theme
 from salgui.gui.job import Job
 from salgui.gui.state import State
 from salgui.gui.widgets.basics import label, row, smaller
-from salgui.gui.widgets.layers import Strokes, segments_of
+from salgui.gui.widgets.layers import Key, Strokes, segments_of
 from salgui.gui.widgets.panel import Panel
 from salgui.gui.widgets.plot import Plot
 from salgui.gui.widgets.sheet import LEFT, Sheet, write
@@ -47,6 +53,15 @@ class ScoreSheet(Sheet):
     def __init__(self) -> None:
         super().__init__()
         self.rows: dict[str, list[tuple[str, str]]] = {}
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(200, (2 * len(self.rows) + 1) * self.line + 6)
+
+    def figure_width(self) -> float:
+        return 46 * self.line if self.rows else super().figure_width()
+
+    def figure_height(self, width: float) -> float:
+        return self.minimumSizeHint().height() + 0.3 * self.line * len(self.rows)
 
     def paint(self, painter: QPainter) -> None:
         if not self.rows:
@@ -106,9 +121,7 @@ class ScoresPanel(Panel):
             reports.title(result, k): [reports.figures(*each) for each in v]
             for k, v in result.summary.items()
         }
-        self.sheet.setMinimumHeight(
-            (2 * len(self.sheet.rows) + 1) * self.fontMetrics().height() + 6
-        )
+        self.sheet.updateGeometry()
         self.sheet.update()
         about = "Means with 95% bootstrap intervals. For KL, lower is better." * (
             len(result.entries) > 1
@@ -129,9 +142,10 @@ class RocPanel(Panel):
         self.plot = Plot("false positive rate", "true positive rate", "0.0")
         self.plot.add(Strokes("#80808080")).set_segments([(0, 0), (1, 1)])
         self.plot.show_range((0, 1), (0, 1), padding=0.01)
-        self.curves: list[tuple[Strokes, pg.TextItem]] = []
+        self.curves: list[Strokes] = []
+        self.key = self.plot.add(Key())
         self.arrange(self.plot, row(label("Predicting"), self.truth, None))
-        self.truth.activated.connect(self.restyle)
+        self.truth.activated.connect(self._draw_curves)
         self.watch(job, self._draw)
 
     def _draw(self, result: Evaluation) -> None:
@@ -143,36 +157,36 @@ class RocPanel(Panel):
         if titles != [self.truth.itemText(n) for n in range(self.truth.count())]:
             self.truth.clear()
             self.truth.addItems(titles)
-        self.restyle()
+        self._draw_curves()
 
-    def restyle(self) -> None:
+    def _draw_curves(self) -> None:
         if (result := self._result) is None:
             return
-        truth, colours = self.truth.currentIndex(), theme.current()
-        inks = cycle([colours.warning, colours.accent, colours.muted, colours.gained, colours.lost])
+        truth, inks = self.truth.currentIndex(), ["warning", "accent", "muted", "gained", "lost"]
         shown = [
             (model, ink, area, curve)
             for index, (model, ink, area, curve) in enumerate(
-                zip(result.models, inks, result.areas[truth], result.curves[truth], strict=False)
+                zip(
+                    result.models,
+                    cycle(inks),
+                    result.areas[truth],
+                    result.curves[truth],
+                    strict=False,
+                )
             )
             if index != truth - 1 and np.isfinite(area)
         ]
         while len(self.curves) < len(shown):
-            self.curves.append((self.plot.add(Strokes("k", 2)), self.plot.add(pg.TextItem())))
-        for index, (strokes, text) in enumerate(self.curves):
+            self.curves.append(self.plot.add(Strokes("k", 2)))
+        for index, strokes in enumerate(self.curves):
             strokes.setVisible(index < len(shown))
-            text.setVisible(index < len(shown))
-        for index, (model, ink, area, curve) in enumerate(shown):
-            strokes, text = self.curves[index]
+        for strokes, (_, ink, _, curve) in zip(self.curves, shown, strict=False):
+            points = np.column_stack([np.r_[0, np.linspace(0, 1, len(curve))], np.r_[0, curve]])
             strokes.set_colour(ink)
-            strokes.set_segments(
-                segments_of(
-                    np.column_stack([np.r_[0, np.linspace(0, 1, len(curve))], np.r_[0, curve]])
-                )
-            )
-            text.setText(f"{MODELS.get(model, model)} {area:.3f}", ink)
-            text.setAnchor((1, 1 + 0.7 * (len(shown) - 1 - index)))
-            text.setPos(1, 0)
+            strokes.set_segments(segments_of(points))
+        self.key.set_entries(
+            [(f"{MODELS.get(model, model)} {area:.3f}", ink) for model, ink, area, _ in shown]
+        )
 
 
 class ImageScores(QAbstractTableModel):
@@ -245,17 +259,20 @@ class BrowserPanel(Panel):
         table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         table.setTabKeyNavigation(False)
         table.verticalHeader().hide()
-        table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 4)
         table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        table.horizontalHeader().setMinimumSectionSize(
-            table.fontMetrics().horizontalAdvance("Asymmetry") + 18
-        )
         table.horizontalHeader().setHighlightSections(False)
         table.selectionModel().currentRowChanged.connect(self._open)
         self.arrange(table, row(label("Score"), self.score, None))
         self.score.activated.connect(self._choose_score)
         self.model.modelReset.connect(self._mark_current)
+        self.restyle()
         self.watch(job, self.model.show)
+
+    def restyle(self) -> None:
+        metrics = self.table.fontMetrics()
+        self.table.verticalHeader().setDefaultSectionSize(metrics.height() + 6)
+        widest = metrics.horizontalAdvance("Asymmetry")
+        self.table.horizontalHeader().setMinimumSectionSize(widest + 18)
 
     def _choose_score(self, index: int) -> None:
         self.model.score = index

@@ -6,9 +6,8 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
+from PySide6.QtGui import QColor, QMouseEvent, QPainter
 from PySide6.QtWidgets import QStackedWidget
 
 import salgui.analysis as analysis
@@ -19,10 +18,10 @@ from salgui.gui.widgets.basics import holding, push, row, smaller
 from salgui.gui.widgets.colours import MAGNITUDE, SIGNED, ColourBar, ColourScale
 from salgui.gui.widgets.controls import NumberControl
 from salgui.gui.widgets.form import Form
-from salgui.gui.widgets.layers import Strokes, segments_of
+from salgui.gui.widgets.layers import Dots, Strokes, segments_of
 from salgui.gui.widgets.panel import Panel
 from salgui.gui.widgets.plot import Plot
-from salgui.gui.widgets.sheet import CENTRE, RIGHT, Sheet, write
+from salgui.gui.widgets.sheet import CENTRE, RIGHT, Sheet, write, write_upwards
 from salgui.gui.widgets.tiles import fit
 from salgui.models.fields import Number
 from salgui.scene.parameters import ViewParameters
@@ -91,6 +90,16 @@ class Cells(Sheet):
         """The most height that a cell can use, as a share of its width."""
         return np.inf
 
+    def figure_width(self) -> float:
+        return 22 * self.line
+
+    def figure_height(self, width: float) -> float:
+        columns, rows, *_ = (*self.sweep.scores.shape, 1) if self.sweep else (1, 1)
+        if rows == 1:
+            return 0.6 * width
+        down = (width - 3 * self.line) / columns * (self.tallest() if self.tallest() < 2 else 0.66)
+        return 2 * self.line + 4 + rows * max(down, self.line)
+
     def boxes(self) -> dict[Cell, QRectF]:
         if self.sweep is None:
             return {}
@@ -143,14 +152,15 @@ class Cells(Sheet):
             if now == tuple(axis.values[n] for axis, n in zip(sweep.axes, cell, strict=True)):
                 chosen = used
         if chosen:
-            painter.setPen(QPen(QColor("#3cf0ff"), 3))
+            painter.setPen(theme.pen("#3cf0ff", 3))
             painter.drawRect(chosen)
-        painter.rotate(-90)
-        write(painter, QRectF(-box.bottom(), 2, box.bottom() - 2 * line, line), "".join(titles[1:]))
+        write_upwards(
+            painter, QRectF(2, 2 * line, line, box.bottom() - 2 * line), "".join(titles[1:])
+        )
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         for cell, box in self.boxes().items():
-            if box.contains(event.position()):
+            if event.button() == Qt.MouseButton.LeftButton and box.contains(event.position()):
                 choose(self._state, self.sweep, cell)
 
 
@@ -208,8 +218,8 @@ class SweepScoresPanel(Panel):
         super().__init__(state)
         self.heat = HeatMap(state, ColourScale("viridis", self))
         self.plot = plot = Plot("", "", "0.000")
-        self.lines = [plot.add(Strokes("k", width)) for width in (1, 2)]
-        self.dots = plot.add(pg.ScatterPlotItem(pen=None, size=8))
+        self.lines = [plot.add(Strokes("muted")), plot.add(Strokes("accent", 2))]
+        self.dots = plot.add(Dots(8, "accent"))
         self.bar = ColourBar(self.heat.scale, "score")
         self.pages = QStackedWidget()
         self.pages.addWidget(plot)
@@ -217,13 +227,7 @@ class SweepScoresPanel(Panel):
         self.arrange(self.pages, caption_lines=3)
         plot.held.connect(state.hold)
         plot.pressed.connect(lambda x, _: self._choose(x))
-        self.restyle()
         self.watch(job, self._draw)
-
-    def restyle(self) -> None:
-        self.lines[0].set_colour(theme.current().muted)
-        self.lines[1].set_colour(theme.current().accent)
-        self.dots.setBrush(theme.current().accent)
 
     def _choose(self, x: float) -> None:
         if sweep := self.heat.sweep:
@@ -250,12 +254,9 @@ class SweepScoresPanel(Panel):
         for strokes, values in zip(self.lines, (other, sweep.scores), strict=True):
             points = np.column_stack([steps, values])[np.isfinite(values)]
             strokes.set_segments(segments_of(points))
-        self.dots.setData(*points.T)
+        self.dots.set_points(points)
         known = np.concatenate([other[np.isfinite(other)], points[:, 1]])
         if known.size:
             self.plot.show_range((0, max(steps[-1], 1)), (known.min() - 1e-3, known.max() + 1e-3))
-        room = sum(self.fontMetrics().horizontalAdvance(each) + 8 for each in axis.labels)
-        stride = room // self.plot.width() + 1
-        self.plot.axes[0].setTicks([list(enumerate(axis.labels))[::stride]])
+        self.plot.x_ticks, self.plot.y_label = dict(enumerate(axis.labels)), SCORES[sweep.score]
         self.plot.label_x(SWEPT[axis.name][1].label)
-        self.plot.axes[1].setLabel(SCORES[sweep.score])

@@ -2,25 +2,26 @@
 
 from __future__ import annotations
 
+import math
 from itertools import product
 
-from PySide6.QtCore import QRect, QRectF, QSizeF, Qt, Signal
-from PySide6.QtGui import QColor, QImage, QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPen
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
+from PySide6.QtGui import QImage, QKeyEvent, QKeySequence, QMouseEvent, QPainter
 from PySide6.QtWidgets import QStackedWidget
 
 import salgui.scene as stages
 from salgui.gui import theme
 from salgui.gui.state import State
 from salgui.gui.widgets.basics import button, column, holding, label, number, row, smaller
+from salgui.gui.widgets.canvas import ARROWS
 from salgui.gui.widgets.colours import MAGNITUDE, ColourBar, ColourScale
-from salgui.gui.widgets.image_view import ARROWS
 from salgui.gui.widgets.panel import Panel
 from salgui.gui.widgets.sheet import RIGHT, Sheet, write
 from salgui.gui.workspaces.asymmetry import MapView
 from salgui.models.parameters import CHANNELS, ELEMENTS, SCALES
 
 Key = tuple[str, int, str]
-_GAP, _GROUP_GAP, _ICON = 2, 6, 18
+_GAP, _GROUP_GAP = 2, 6
 
 
 def describe(channel: str, scale: int, element: str) -> str:
@@ -54,14 +55,32 @@ class Mosaic(Sheet):
         self._strip = None
         self.update()
 
+    @property
+    def _icon(self) -> int:
+        return self.line + 4
+
+    def _margins(self) -> tuple[int, int]:
+        names = max(map(self.fontMetrics().horizontalAdvance, ELEMENTS))
+        return names + self._icon + 12, 2 * self.line + 4
+
+    def figure_width(self) -> float:
+        return self._margins()[0] + 18 * self.line
+
+    def figure_height(self, width: float) -> float:
+        if self._wall is None:
+            return 0
+        (left, top), (groups, columns, rows, tall, wide) = self._margins(), self._wall.tiles.shape
+        across = (width - left - (groups - 1) * _GROUP_GAP) / (groups * columns) - _GAP
+        down = min(across * tall / wide + _GAP, width / rows)
+        return top + 2 + rows * max(math.ceil(down), self._icon)
+
     def tiles(self) -> dict[Key, QRectF]:
         """Where each map is, in the order of the wall's array."""
         if self._wall is None:
             return {}
         chosen, metrics = self._wall.parameters, self.fontMetrics()
         groups, columns, rows, height, width = self._wall.tiles.shape
-        left = max(map(metrics.horizontalAdvance, ELEMENTS)) + _ICON + 12
-        top = 2 * metrics.height() + 4
+        left, top = self._margins()
         across = (self.width() - left - (groups - 1) * _GROUP_GAP) / (groups * columns)
         down = (self.height() - top - 2) / rows
         size = QSizeF(width, height).scaled(
@@ -70,7 +89,7 @@ class Mosaic(Sheet):
         # Close the tiles up, as far as their labels allow.
         widest = max(map(metrics.horizontalAdvance, CHANNELS.values()))
         across = int(min(across, max(size.width() + _GAP, widest / columns)))
-        down = int(min(down, max(size.height() + _GAP, _ICON)))
+        down = int(min(down, max(size.height() + _GAP, self._icon)))
         size = QSizeF(max(int(size.width()), 1), max(int(size.height()), 1))
         left += (self.width() - left - groups * (columns * across + _GROUP_GAP) + _GROUP_GAP) // 2
         top += (self.height() - top - rows * down) // 2
@@ -101,13 +120,12 @@ class Mosaic(Sheet):
                     above.setRight(tiles[channel, chosen.scales[-1], element].right())
                     write(painter, above.translated(0, -line), CHANNELS[channel])
             if (channel, scale) == (chosen.channels[0], chosen.scales[0]):
-                spot = QRect(
-                    int(box.left()) - _ICON - 3, int(box.center().y()) - _ICON // 2, _ICON, _ICON
-                )
-                theme.icon(element).paint(painter, spot)
+                spot = QRectF(0, 0, self._icon, self._icon)
+                spot.moveCenter(QPointF(box.left() - 3 - self._icon / 2, box.center().y()))
+                theme.paint_icon(painter, element, spot)
                 write(painter, QRectF(0, box.top(), spot.left() - 3, box.height()), element, RIGHT)
-        if self.hasFocus() or self.underMouse():
-            painter.setPen(QPen(QColor(theme.current().accent), 2))
+        if (self.hasFocus() or self.underMouse()) and not theme.in_figure():
+            painter.setPen(theme.pen("accent", 2))
             painter.drawRect(list(tiles.values())[self._current % len(tiles)])
 
     def _move_to(self, index: int) -> Key:
@@ -126,7 +144,7 @@ class Mosaic(Sheet):
         self._pick(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if key := self._pick(event):
+        if event.button() == Qt.MouseButton.LeftButton and (key := self._pick(event)):
             self.chosen.emit(key)
 
     def leaveEvent(self, event: object) -> None:
