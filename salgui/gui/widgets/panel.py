@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QBoxLayout, QGridLayout, QSizePolicy, QWidget
 
+from salgui.gui import theme
 from salgui.gui.job import Job
 from salgui.gui.state import State
 from salgui.gui.widgets.basics import column, holding, label, sentence
@@ -63,7 +64,7 @@ class Panel(QWidget):
         content.setStretch(0, 1)
         if caption_lines:
             # Reserved, so that the view keeps its size while the caption changes.
-            self.caption.setMinimumHeight(caption_lines * self.fontMetrics().lineSpacing() + 6)
+            theme.reserve_lines(self.caption, caption_lines)
             content.addWidget(self.caption)
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
