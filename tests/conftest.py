@@ -13,6 +13,14 @@ def data():
     return Path(os.environ["SALGUI_DATA"])
 
 
+@pytest.fixture(scope="session", autouse=True)
+def own_user_folders(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        for kind in ("CACHE", "CONFIG", "DATA"):
+            patch.setenv(f"XDG_{kind}_HOME", str(tmp_path_factory.mktemp(kind)))
+        yield
+
+
 @pytest.fixture
 def rng():
     return np.random.default_rng(0)

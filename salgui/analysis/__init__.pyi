@@ -1,3 +1,4 @@
+from . import audit as audit
 from . import evaluation as evaluation
 from . import gaze as gaze
 from . import pinning as pinning

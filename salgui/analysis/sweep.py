@@ -1,7 +1,6 @@
 """Vary one or two parameters, and score each setting."""
 
 import math
-import time
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ import numpy as np
 from salgui.analysis import gaze
 from salgui.analysis.evaluation import bootstrap, mean_of
 from salgui.analysis.metrics import METRICS, Truth
+from salgui.analysis.pacing import paced
 from salgui.files.tables import as_csv
 from salgui.models.compute import checkpoint
 from salgui.models.fields import Choice, Number, Subset
@@ -282,12 +282,8 @@ def sweep(
             axes, score, mean_of(scores[choosing]), held_out, dict(pictures), trouble, done, total
         )
 
-    reported = time.perf_counter()
     with forgetting():
-        for done, _ in enumerate(steps(), 1):
-            if time.perf_counter() - reported > report_every and done < total:
-                yield so_far(done)
-                reported = time.perf_counter()
+        yield from map(so_far, paced(steps(), total, report_every))
     if np.isnan(scores).all() and problems:
         raise ValueError(problems[0])
     yield so_far(total)

@@ -1,10 +1,11 @@
 """The command line. Each command imports what it needs, so that `--help` is instant."""
 
 import sys
+import traceback
 from collections.abc import Sequence
 from io import TextIOWrapper
 
-from salgui.cli import displays, maps, render, studies, windows
+from salgui.cli import audit, displays, maps, render, studies, windows
 from salgui.cli.flags import Parser, complain
 
 COMMANDS = {
@@ -13,6 +14,7 @@ COMMANDS = {
     "generate": displays.GENERATE,
     "evaluate": studies.EVALUATE,
     "sweep": studies.SWEEP,
+    "audit": audit.AUDIT,
     "render": render.RENDER,
 }
 
@@ -35,6 +37,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return command.run(parser.parse_intermixed_args(words))
     except (ValueError, OSError, MemoryError) as error:
         complain(error)
+        return 2
+    except Exception:  # Python's own status of 1 would read as an audit's "problems found"
+        traceback.print_exc()
         return 2
     except KeyboardInterrupt:
         return 130

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from salgui.files.errors import explain
-from salgui.models.fields import Choice, Number, Parameters, Spec, Subset, Switch
+from salgui.models.fields import ByName, Choice, Number, Parameters, Spec, Subset, Switch
 from salgui.scene.presets import presets
 
 
@@ -54,6 +54,8 @@ def _help(spec: Spec, default: Any) -> str:
     elif isinstance(spec, Choice | Subset):
         amount = "One of" if isinstance(spec, Choice) else "With commas between them, any of"
         values = f" {amount}: {', '.join(map(str, spec.options))}."
+    elif isinstance(spec, ByName):
+        values = f" Values: {', '.join(spec.each.options)}."
     shown = ",".join(map(str, default)) if isinstance(default, tuple) else default
     return f"{spec.help}{values}".replace("%", "%%") + (
         "" if default in (None, ()) else f" Default: {shown}."
@@ -77,6 +79,8 @@ def add_parameter_flags(
                 kind: dict[str, Any] = {"metavar": "N" if isinstance(spec, Number) else "TEXT"}
                 if isinstance(spec, Switch):
                     kind = {"action": BooleanOptionalAction}
+                elif spec.listed:
+                    kind["action"] = "append"
                 text = _help(spec, getattr(group, name))
                 section.add_argument(_flag(name), default=SUPPRESS, help=text, **kind)
                 taken.add(name)
@@ -91,7 +95,8 @@ def read_parameters(options: Namespace, groups: Mapping[str, type[Parameters]]) 
         for name, spec in group.specs().items():
             if name in given:
                 try:
-                    values[name] = spec.parse(given.pop(name))
+                    text = given.pop(name)
+                    values[name] = spec.parse(";".join(text) if spec.listed else text)
                 except ValueError as error:
                     raise ValueError(f"{_flag(name)} {error}") from None
         try:
@@ -100,6 +105,19 @@ def read_parameters(options: Namespace, groups: Mapping[str, type[Parameters]]) 
             names = "|".join(values)
             raise ValueError(re.sub(rf"\b({names})\b", lambda m: _flag(m[0]), str(error))) from None
     return made
+
+
+def add_table_flag(parser: Parser) -> None:
+    text = "The table of fixations or conditions, unless the folder holds just one."
+    parser.add_argument("--table", type=Path, help=text)
+
+
+def follow(results: Iterable[Any]) -> Any:
+    """Report progress, and return the complete result."""
+    for result in results:
+        if result.done < result.total:
+            print(f"{result.done}/{result.total}", file=sys.stderr)
+    return result
 
 
 def _identity(path: Path) -> tuple[int, int]:

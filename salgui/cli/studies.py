@@ -9,7 +9,15 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from salgui.cli.flags import Command, Parser, add_parameter_flags, check_outputs, read_parameters
+from salgui.cli.flags import (
+    Command,
+    Parser,
+    add_parameter_flags,
+    add_table_flag,
+    check_outputs,
+    follow,
+    read_parameters,
+)
 from salgui.scene.parameters import GROUPS
 from salgui.scene.study import MODELS, SCORES, SWEPT, SWEPT_GROUPS, DataSource, SweepParameters
 
@@ -19,12 +27,6 @@ if TYPE_CHECKING:
 
 EVALUATING = {name: GROUPS[name] for name in ("evaluation", "importing", "asymmetry", "finish")}
 SWEEPING = {**EVALUATING, "graph": GROUPS["graph"], **SWEPT_GROUPS}
-
-
-def _add_table_flag(parser: Parser) -> None:
-    parser.add_argument(
-        "--table", type=Path, help="The fixation table, unless the folder holds just one."
-    )
 
 
 def data_source(path: Path, table: Path | None = None) -> DataSource:
@@ -37,9 +39,7 @@ def data_source(path: Path, table: Path | None = None) -> DataSource:
 
 
 def _last(results: Iterator[Any]) -> Any:
-    for result in results:
-        if result.done < result.total:
-            print(f"{result.done}/{result.total}", file=sys.stderr)
+    result = follow(results)
     for problem in result.problems:
         print("salgui: skipped", problem, file=sys.stderr)
     return result
@@ -68,7 +68,7 @@ def _add_evaluate_flags(parser: Parser) -> None:
         help=f"With commas between them, any of {', '.join(MODELS)} and folders of maps. "
         "Default: those three.",
     )
-    _add_table_flag(parser)
+    add_table_flag(parser)
     parser.add_argument("--json", action="store_true", help="Prints the result as JSON.")
     parser.add_argument(
         "-o", "--output", type=Path, metavar="OUT", help="Writes the summary: .csv or .tex."
@@ -149,7 +149,7 @@ def _add_sweep_flags(parser: Parser) -> None:
     parser.add_argument(
         "--model", type=str.lower, choices=["asymmetry", "itti"], default="asymmetry"
     )
-    _add_table_flag(parser)
+    add_table_flag(parser)
     parser.add_argument(
         "-o", "--output", type=Path, metavar="CSV", help="By default it is printed."
     )

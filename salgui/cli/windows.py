@@ -6,21 +6,21 @@ from argparse import Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from salgui.cli.flags import Command, Parser, add_parameter_flags, read_parameters
+from salgui.cli.flags import Command, Parser, add_parameter_flags, add_table_flag, read_parameters
 from salgui.scene.parameters import GROUPS
 from salgui.scene.study import DataSource
 
 if TYPE_CHECKING:
     from salgui.scene.scene import Scene
 
-WORKSPACES = ("asymmetry", "popout", "feasibility", "lab", "itti", "evaluate", "sweep")
+WORKSPACES = ("asymmetry", "popout", "feasibility", "lab", "itti", "evaluate", "sweep", "audit")
 
 
 def add_scene_flags(parser: Parser) -> None:
     parser.add_argument(
         "file", nargs="?", type=Path, metavar="FILE", help="An image, or a data set's folder."
     )
-    parser.add_argument("--table", type=Path, help="The fixation table for a folder of images.")
+    add_table_flag(parser)
     parser.add_argument("--sample", metavar="NAME", help="A built-in stimulus in place of FILE.")
     parser.add_argument("--workspace", type=str.lower, choices=WORKSPACES)
 
@@ -37,6 +37,9 @@ def read_scene(options: Namespace) -> Scene:
     from salgui.files.samples import FIRST_SAMPLE, load_sample
     from salgui.scene.scene import Scene
 
+    if options.file and options.file.is_dir() and options.workspace == "audit":
+        source = DataSource(options.file, options.table)
+        return Scene(load_sample(FIRST_SAMPLE), audited=source, **groups)
     if options.file and options.file.is_dir():
         from salgui.analysis.gaze import with_data
 

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -11,6 +11,7 @@ from unicodedata import normalize
 
 import numpy as np
 
+from salgui.files import workbooks
 from salgui.files.output import replacing
 from salgui.models.compute import checkpoint
 
@@ -37,6 +38,7 @@ class Table:
     separator: str
     header_line: int
     names: tuple[str, ...]
+    sheet: str | None = None  # of a workbook, whose rows are the lines of `text`
 
     def find(self, name: str) -> int:
         """A column's number, whatever the case of its name."""
@@ -84,6 +86,17 @@ class Table:
             raise ValueError(f"{self.path}: a quote may be unclosed ({error})") from None
         return lines, cells
 
+    def without(self, lines: Collection[int]) -> bytes:
+        """The file as it was, less the rows that end on these lines."""
+        if self.sheet is not None:
+            return workbooks.without_rows(self.path.read_bytes(), self.sheet, lines)
+        source, kept, start = list(io.StringIO(self.text, newline="")), [], 0
+        for end, _ in _rows(self.text, self.separator):
+            kept += [] if end in lines else source[start:end]
+            start = end
+        text = "".join(kept)
+        return text.encode("utf-8" if text.isascii() else "utf-8-sig")  # which Excel needs
+
     def numbers(self, name: str, lines: list[int], cells: list[str]) -> np.ndarray:
         """A column of positions as floats, with NaN where one is missing."""
         cleaned = [
@@ -123,8 +136,8 @@ class Table:
         return ""
 
 
-def _header(text: str, separator: str) -> tuple[int, list[str]]:
-    """The line and names of the fullest row of words that has numbers below it."""
+def _header(text: str, separator: str, telling: Callable[[str], bool]) -> tuple[int, list[str]]:
+    """The line and names of the fullest row of words that has data below it."""
     try:
         rows = [
             (line, [cell.strip() for cell in row])
@@ -132,7 +145,7 @@ def _header(text: str, separator: str) -> tuple[int, list[str]]:
         ]
     except csv.Error:
         return 0, []
-    numbers = [sum(bool(_NUMERIC.fullmatch(cell)) for cell in row) for _, row in rows]
+    numbers = [sum(bool(_NUMERIC.fullmatch(c)) or 2 * telling(c) for c in row) for _, row in rows]
     best: tuple[int, list[str]] = 0, []
     for index, (line, row) in enumerate(rows):
         below = zip(rows[index + 1 : index + 20], numbers[index + 1 :], strict=False)
@@ -147,29 +160,47 @@ def _header(text: str, separator: str) -> tuple[int, list[str]]:
     return best
 
 
-def read_table(path: Path) -> Table:
+def _texts(content: bytes) -> dict[str | None, str]:
     from charset_normalizer import from_bytes
 
+    if content.startswith(b"\xd0\xcf\x11\xe0"):
+        raise ValueError("this is an old or a locked Excel workbook: save it as xlsx or CSV")
+    if not content.startswith(b"PK\x03\x04"):
+        return {None: str(from_bytes(content).best() or "")}
+    texts: dict[str | None, str] = {}
+    for title, rows in workbooks.read_sheets(content).items():
+        csv.writer(text := io.StringIO(), delimiter="\t").writerows(rows)
+        texts[title] = text.getvalue()
+    return texts
+
+
+def read_table(path: Path, telling: Callable[[str], bool] = lambda cell: False) -> Table:
+    """Delimited text, or the first sheet of a workbook that holds a table.
+
+    A row of data is known by two numbers, or by one cell that is `telling`.
+    """
     if path.stat().st_size > MAX_BYTES:
         raise ValueError(f"{path}: a table may have up to {MAX_BYTES // 2**20} MiB")
-    content = path.read_bytes()
-    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise ValueError(f"{path}: this is an Excel workbook: save it as CSV")
-    text = str(from_bytes(content).best() or "")
-    headers = {separator: _header(text[:200_000], separator) for separator in _SEPARATORS}
-    # Names hold spaces more often than spaces separate them.
-    separator = max(
-        headers,
-        key=lambda each: min(len(headers[each][1]), 1) if each == " " else len(headers[each][1]),
-    )
-    line, names = headers[separator]
-    if len(names) < 2:
-        raise ValueError(f"{path}: found no row of column names with numbers below it")
-    names[0] = names[0].lstrip("#\ufeff ")
-    return Table(path, text, separator, line, tuple(names))
+    try:
+        texts = _texts(path.read_bytes())
+    except ValueError as error:
+        raise ValueError(f"{path}: {error}") from None
+    for sheet, text in texts.items():
+        separators = _SEPARATORS if sheet is None else "\t"
+        headers = {each: _header(text[:200_000], each, telling) for each in separators}
+        # Names hold spaces more often than spaces separate them.
+        widths = {each: len(names) for each, (_, names) in headers.items()}
+        separator = max(widths, key=lambda c: min(widths[c], 1.5) if c == " " else widths[c])
+        line, names = headers[separator]
+        if names:
+            names[0] = names[0].lstrip("#\ufeff ")
+            return Table(path, text, separator, line, tuple(names), sheet)
+    raise ValueError(f"{path}: found no row of column names with data below it")
 
 
 def _cell(value: object) -> object:
+    if isinstance(value, bool):
+        return str(value).lower()
     if isinstance(value, float):
         return "" if np.isnan(value) else f"{value:.6g}"
     # A spreadsheet would run such text as a formula.

@@ -55,6 +55,13 @@ def build_menus(window: Window) -> dict[str, QAction]:
     actions["open_table"] = _add(file, "Open Fixation &Table…", opener.ask_table)
     actions["add_maps"] = _add(file, "Add Folder of &Maps…", opener.ask_maps)
     file.addSeparator()
+    actions["audit_folder"] = _add(
+        file, "&Audit Folder…", window.auditor.ask_folder, "Ctrl+Shift+A"
+    )
+    actions["audit_table"] = _add(file, "Open &Conditions Table…", window.auditor.ask_table)
+    actions["export_audit"] = _add(file, "Export A&udit…", window.auditor.ask_export)
+    actions["open_audited"] = _add(QMenu(window), "Open in the Lab", window.auditor.open_row)
+    file.addSeparator()
     exporter, jobs = window.exporter, window.jobs
     actions["export_scores"] = _add(
         file, "Export &Scores…", partial(exporter.ask_scores, jobs["evaluation"])
@@ -79,6 +86,9 @@ def build_menus(window: Window) -> dict[str, QAction]:
         actions[name].setShortcut(QKeySequence(f"Ctrl+{index}"))
     view.addSeparator()
     view.addMenu("&Panels").addActions([d.toggleViewAction() for d in window.docks.docks.values()])
+    actions["viewing"] = _add(
+        view, "Sizes in &Degrees…", window.docks.docks["viewing_controls"].show
+    )
     actions["reset_layout"] = _add(view, "&Reset Layout", window.docks.reset)
     view.addSeparator()
     actions["zoom_in"] = _add(view, "Zoom &In", partial(zoom, 1.5), Key.ZoomIn, "Ctrl+=")

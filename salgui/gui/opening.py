@@ -32,9 +32,16 @@ class Opener(QObject):
     data_opened = Signal()
     reported = Signal(str)  # why the last attempt failed, or "" after a success
 
-    def __init__(self, state: State, settings: QSettings | None, window: QWidget) -> None:
+    def __init__(
+        self,
+        state: State,
+        settings: QSettings | None,
+        window: QWidget,
+        takes_data: Callable[[Path, Path | None], bool],
+    ) -> None:
         super().__init__(window)
         self._state, self._settings, self._window = state, settings, window
+        self._takes_data = takes_data
         self.lane = Lane(self)
         self._folder = state.scene.data.folder if state.scene.data else None
         self.samples_menu = QMenu("&Samples", window)
@@ -67,10 +74,10 @@ class Opener(QObject):
             self.remember(path)
 
     def open_path(self, path: Path) -> None:
-        if path.is_dir():
-            self.open_data(path)
-        elif path.suffix.lower() in TABLE_SUFFIXES:
-            self.open_data(path.parent, path)
+        if path.is_dir() or path.suffix.lower() in TABLE_SUFFIXES:
+            source = (path, None) if path.is_dir() else (path.parent, path)
+            if not self._takes_data(*source):
+                self.open_data(*source)
         else:
             self._load(partial(read_picture, path), path)
 

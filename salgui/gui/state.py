@@ -46,8 +46,7 @@ class State(QObject):
         self._holding, self._step_open = held, False
 
     def set(self, scene: Scene) -> None:
-        # Merely pointing at something is not worth a step.
-        if scene.pointing_at(None, None) != self.scene.pointing_at(None, None):
+        if scene.unpointed() != self.scene.unpointed():
             if not self._step_open:
                 self._remember(self.scene)
             self._step_open = self._holding

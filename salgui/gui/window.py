@@ -1,10 +1,14 @@
 """The main window, which wires the parts together."""
 
+import math
+from pathlib import Path
+
 from PySide6.QtCore import QByteArray, QEventLoop, QPointF, QSettings, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QMainWindow
 
 from salgui.gui import theme
+from salgui.gui.auditing import Auditor
 from salgui.gui.docking import Docks
 from salgui.gui.exporting import Exporter
 from salgui.gui.menus import build_menus, build_toolbar
@@ -34,8 +38,9 @@ class Window(QMainWindow):
         self.jobs = make_jobs(self.state)
         self.docks = Docks(self, make_panels(self.state, self.jobs), WORKSPACES, settings)
         self.updater = Updater(self.state, self.docks.visible_panels, [*self.jobs.values()], self)
-        self.opener = Opener(self.state, settings, self)
+        self.opener = Opener(self.state, settings, self, self._takes_data)
         self.exporter = Exporter(self.state, self)
+        self.auditor = Auditor(self)
         self._lanes = (*self.updater.lanes, self.opener.lane, self.exporter.lane)
         self._settling = QTimer(self, singleShot=True, interval=1500)
         self._cursor: QPointF | None = None
@@ -91,6 +96,12 @@ class Window(QMainWindow):
         panel.hinted.connect(self.status.reading.setText)
         panel.commanded.connect(lambda name: self.commands[name].trigger())
 
+    def _takes_data(self, folder: Path, table: Path | None) -> bool:
+        """In the Audit workspace, a folder or a table is one to audit."""
+        if self.docks.current == "audit":
+            self.auditor.open(folder, table)
+        return self.docks.current == "audit"
+
     def pin(self) -> None:
         about = {"asymmetry": "asymmetry", "itti": "itti", "popout": "cut", "lab": "cut"}
         scene = self.state.scene.edited("view", compare=about.get(self.docks.current or ""))
@@ -109,7 +120,9 @@ class Window(QMainWindow):
     def _describe_scene(self) -> None:
         stimulus = self.state.scene.stimulus
         name, (height, width) = stimulus.name.replace("[*]", "[*][*]"), stimulus.shape
-        self.setWindowTitle(f"{name} ({width}×{height}) – salgui")
+        angles = [self.state.scene.viewing.size(each, width) for each in (width, height)]
+        degrees = f", {angles[0]:.1f}°×{angles[1]:.1f}°" if angles[0] else ""
+        self.setWindowTitle(f"{name} ({width}×{height}{degrees}) – salgui")
         self.commands["undo"].setEnabled(bool(self.state.past))
         self.commands["redo"].setEnabled(bool(self.state.future))
 
@@ -119,7 +132,11 @@ class Window(QMainWindow):
             self.status.reading.setText(HINT)
             return
         x, y = round(point.x()), round(point.y())
-        readings = {"x": str(x), "y": str(y)}
+        readings, scene = {"x": str(x), "y": str(y)}, self.state.scene
+        height, width = scene.stimulus.shape
+        out = math.hypot(x - (width - 1) / 2, y - (height - 1) / 2)
+        if (degrees := scene.viewing.eccentricity(out, width)) is not None:
+            readings["eccentricity"] = f"{degrees:.1f}°"
         for panel in self.docks.visible_panels():
             readings |= panel.read_out(x, y)
         self.status.reading.setText("   ·   ".join(map(" ".join, readings.items())))

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field, fields, replace
 from numbers import Real
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 
 @dataclass(frozen=True)
@@ -14,6 +14,8 @@ class Spec:
 
     label: str
     help: str
+    unset: str = field(default="auto", kw_only=True)  # what a value of None is shown as
+    listed: ClassVar[bool] = False  # a list, which a repeated flag adds to
 
     def check(self, value: Any) -> Any:
         """Return the value in its canonical form, or raise ValueError with the rule it breaks."""
@@ -56,6 +58,7 @@ class Number(Spec):
     high: float = math.inf
     _: KW_ONLY
     unit: str = ""
+    angle: bool = False  # a size in the image, which is also shown in degrees
     integer: bool = False
     infinite: bool = False
     log: bool = False
@@ -99,17 +102,37 @@ class Colour(Spec):
 class Points(Spec):
     """Places in the image, as (x, y)."""
 
-    def check(self, value: Any) -> tuple[tuple[float, float], ...]:
+    listed = True
+    example: ClassVar[str] = "10,20"
+
+    def check(self, value: Any) -> tuple[tuple[float, ...], ...]:
+        size = self.example.count(",") + 1
         try:
-            points = tuple((float(x), float(y)) for x, y in value)
+            points = tuple(tuple(map(float, each)) for each in value)
         except (TypeError, ValueError):
-            raise ValueError("must be pairs of numbers, such as 10,20 30,40") from None
-        if not all(math.isfinite(x + y) for x, y in points):
+            points = ((),)
+        if any(len(each) != size for each in points):
+            raise ValueError(f"must be groups of {size} numbers, such as {self.example}")
+        if not all(math.isfinite(sum(each)) for each in points):
             raise ValueError("must be finite")
         return points
 
-    def parse(self, text: str) -> tuple[tuple[float, float], ...]:
-        return self.check(pair.split(",") for pair in re.sub(r",\s+", ",", text).split())
+    def parse(self, text: str) -> tuple[tuple[float, ...], ...]:
+        groups = re.sub(r",\s+", ",", text).replace(";", " ").split()
+        return self.check(each.split(",") for each in groups)
+
+
+@dataclass(frozen=True)
+class Boxes(Points):
+    """Regions of the image, as (left, top, right, bottom)."""
+
+    example = "10,20,50,60"
+
+    def check(self, value: Any) -> tuple[tuple[float, ...], ...]:
+        boxes = super().check(value)
+        if any(left >= right or top >= bottom for left, top, right, bottom in boxes):
+            raise ValueError("must be left,top,right,bottom, with right and bottom the larger")
+        return boxes
 
 
 @dataclass(frozen=True)
@@ -141,10 +164,32 @@ class Subset(Spec):
 
     def parse(self, text: str) -> tuple[Any, ...]:
         presets = {name.lower(): options for name, options in self.presets.items()}
-        words = text.lower().replace(",", " ").split()
+        words = re.sub("[,+]", " ", text.lower()).split()
         return self.check(
-            o for word in words for o in presets.get(word) or [_named(self.options, word)]
+            o for w in words for o in (presets[w] if w in presets else [_named(self.options, w)])
         )
+
+
+@dataclass(frozen=True)
+class ByName(Spec):
+    """A value of `each` for any of the names that the data bring, as sorted pairs. * means all."""
+
+    each: Choice | Subset
+    listed = True
+
+    def check(self, value: Any) -> tuple[tuple[str, Any], ...]:
+        try:
+            pairs = {name.strip().casefold(): each for name, each in dict(value).items()}
+        except (AttributeError, TypeError, ValueError):
+            raise ValueError("must be pairs of a name and a value") from None
+        return tuple((name, self.each.check(pairs[name])) for name in sorted(pairs))
+
+    def parse(self, text: str) -> tuple[tuple[str, Any], ...]:
+        # A comma before the = belongs to the name.
+        pairs = re.findall(r"([^=]*)=([^,;]*)[,;]?", text if "=" in text else f"*={text}")
+        if not text.rstrip(",;").endswith(pairs[-1][1]):
+            raise ValueError("must be NAME=VALUE, with commas between them and + within a value")
+        return self.check((name, self.each.parse(value)) for name, value in pairs)
 
 
 def _named(options: Mapping[Any, str], text: str) -> Any:

@@ -50,6 +50,7 @@ class AsymmetryParameters(Parameters):
             2,
             128,
             unit="px",
+            angle=True,
             integer=True,
         ),
     )
@@ -84,7 +85,15 @@ class AsymmetryParameters(Parameters):
 class FinishParameters(Parameters):
     blur: float = declare(
         0.0,
-        Number("Blur", "The σ of a Gaussian blur of the map.", 0, 1000, unit="px", slider=(0, 100)),
+        Number(
+            "Blur",
+            "The σ of a Gaussian blur of the map.",
+            0,
+            1000,
+            unit="px",
+            angle=True,
+            slider=(0, 100),
+        ),
     )
     border_fade: float = declare(
         0.0,

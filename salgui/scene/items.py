@@ -19,18 +19,18 @@ def _bytes(picture: Picture) -> np.ndarray:
 
 
 @stage
-def _background(picture: Picture) -> tuple[np.ndarray, bool]:
+def background(picture: Picture) -> tuple[np.ndarray, bool]:
     return detect.background_of(_bytes(picture))
 
 
 @stage
-def _contrast(picture: Picture) -> np.ndarray:
-    return detect.contrast_with(_bytes(picture), _background(picture)[0])
+def contrast(picture: Picture) -> np.ndarray:
+    return detect.contrast_with(_bytes(picture), background(picture)[0])
 
 
 @stage
 def _regions(picture: Picture, threshold: float) -> detect.Regions:
-    return detect.find_regions(_bytes(picture), _contrast(picture), threshold)
+    return detect.find_regions(_bytes(picture), contrast(picture), threshold)
 
 
 @stage
@@ -58,7 +58,7 @@ def is_display(stimulus: Stimulus) -> bool:
     """
     if isinstance(stimulus, Display):
         return True
-    if not _background(stimulus)[1]:
+    if not background(stimulus)[1]:
         return False
     return detect.look_like_items(_survey(stimulus, GraphParameters.threshold, False, ()).items)
 

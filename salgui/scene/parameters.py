@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from salgui.models.fields import Choice, Number, Parameters, Switch, declare
+from salgui.models.fields import Choice, Number, Parameters, Switch, Text, declare
 from salgui.models.parameters import (
     CHANNELS,
     ELEMENTS,
@@ -12,6 +12,7 @@ from salgui.models.parameters import (
     FinishParameters,
     PopoutParameters,
 )
+from salgui.scene.audit import AuditParameters, ViewingParameters
 from salgui.scene.study import EvaluationParameters, ImportParameters, SweepParameters
 from salgui.stimuli.parameters import GraphParameters
 
@@ -49,6 +50,9 @@ class ViewParameters(Parameters):
     selected: int | None = declare(
         None, Number("Selected item", "The number of the selected item.", 0, integer=True)
     )
+    audit_row: str | None = declare(
+        None, Text("Audited display", "The name of the display that the audit explains.")
+    )
     inspect_channel: str = declare(
         "luminance", Choice("Channel", "The inspected channel.", CHANNELS)
     )
@@ -71,5 +75,7 @@ GROUPS: dict[str, type[Parameters]] = {
     "evaluation": EvaluationParameters,
     "importing": ImportParameters,
     "sweep": SweepParameters,
+    "audit": AuditParameters,
+    "viewing": ViewingParameters,
     "view": ViewParameters,
 }

@@ -10,6 +10,7 @@ from salgui.models.parameters import (
     FinishParameters,
     PopoutParameters,
 )
+from salgui.scene.audit import AuditParameters, ViewingParameters
 from salgui.scene.parameters import ViewParameters
 from salgui.scene.study import DataSource, EvaluationParameters, ImportParameters, SweepParameters
 from salgui.stimuli.parameters import GraphParameters
@@ -31,6 +32,9 @@ class Scene:
     importing: ImportParameters = field(default_factory=ImportParameters)
     evaluation: EvaluationParameters = field(default_factory=EvaluationParameters)
     sweep: SweepParameters = field(default_factory=SweepParameters)
+    audited: DataSource | None = None
+    audit: AuditParameters = field(default_factory=AuditParameters)
+    viewing: ViewingParameters = field(default_factory=ViewingParameters)
     pinned: "Scene | None" = None
 
     @property
@@ -76,6 +80,10 @@ class Scene:
     def pointing_at(self, x: float | None, y: float | None, item: int | None = None) -> "Scene":
         return self.edited("view", inspect_x=x, inspect_y=y, selected=item)
 
+    def unpointed(self) -> "Scene":
+        """The scene less what it merely points at, which is worth neither undoing nor saving."""
+        return self.pointing_at(None, None).edited("view", audit_row=None)
+
     def pinning(self, other: "Scene") -> "Scene":
         return replace(self, pinned=replace(other, pinned=None))
 
@@ -103,6 +111,13 @@ class Scene:
             scene = scene.edited("graph", graph=None, feature=None)._in_new_units()
         scene = scene.edited("evaluation", clicks=())
         return scene.edited("popout", eigenvector=1).edited("graph", remove=())
+
+    def for_pictures(self) -> "Scene":
+        """The scene less the parameters that only suit its own stimulus, as for judging others."""
+        scene = self.edited("graph", feature=None, remove=()).edited("popout", eigenvector=1)
+        if isinstance(self.stimulus, Display) or self.graph.graph not in (None, "items"):
+            return scene.edited("graph", graph=None)._in_new_units()
+        return scene
 
     def _in_new_units(self) -> "Scene":
         # Degrees between bars say nothing about colour differences between pixels.

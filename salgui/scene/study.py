@@ -37,7 +37,7 @@ SWEPT = {
 
 @dataclass(frozen=True)
 class DataSource:
-    """A folder of images with fixations. Each opening has its own `stamp`, and reads anew."""
+    """A folder of images with its table. Each opening has its own `stamp`, and reads anew."""
 
     folder: Path
     table: Path | None = None
@@ -118,6 +118,7 @@ class EvaluationParameters(Parameters):
             1,
             500,
             unit="px",
+            angle=True,
             log=True,
             slider=(4, 100),
         ),

@@ -44,7 +44,9 @@ def _share(default: float, label: str, text: str) -> Any:
 
 
 def _pixels(label: str, text: str, slider: tuple[int, int]) -> Any:
-    return declare(None, Number(label, text, 1, MAX_SIDE, unit="px", log=True, slider=slider))
+    return declare(
+        None, Number(label, text, 1, MAX_SIDE, unit="px", angle=True, log=True, slider=slider)
+    )
 
 
 def _side(usual: int, label: str) -> Any:

@@ -84,3 +84,8 @@ class Display:
 
 
 Stimulus = Picture | Display
+
+
+def blank() -> Picture:
+    """The stimulus of a scene that is about a set of images."""
+    return Picture("Blank", np.full((1, 1), 128, np.uint8))

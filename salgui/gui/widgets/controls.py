@@ -1,7 +1,9 @@
 """A control for each kind of parameter, built from its declaration."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Mapping
 from functools import partial
+from itertools import combinations
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
@@ -11,6 +13,7 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QColorDialog,
     QComboBox,
+    QFormLayout,
     QSlider,
     QStyle,
     QToolButton,
@@ -18,9 +21,20 @@ from PySide6.QtWidgets import (
 )
 
 from salgui.gui.state import State
-from salgui.gui.widgets.basics import button, column, label, row, smaller
+from salgui.gui.widgets.basics import button, column, label, number, row, smaller
 from salgui.gui.widgets.entry import Entry, slider_stops
-from salgui.models.fields import Choice, Colour, Number, Points, Spec, Subset, Switch, Text
+from salgui.models.fields import (
+    Boxes,
+    ByName,
+    Choice,
+    Colour,
+    Number,
+    Points,
+    Spec,
+    Subset,
+    Switch,
+    Text,
+)
 
 
 class Control(QWidget):
@@ -30,7 +44,7 @@ class Control(QWidget):
         super().__init__()
         self._state, self._group, self._name, self.compact = state, group, name, compact
         parameters = state.scene.group(group)
-        spec = parameters.specs()[name]
+        self.spec = spec = parameters.specs()[name]
         self._default = getattr(type(parameters), name)
         self._automatic: Any = None
         self._value: Any = None
@@ -72,7 +86,7 @@ class Control(QWidget):
     def refresh(self) -> None:
         value = self._value = self.value
         self.reset.setEnabled(value != self._default)
-        self.tag.setText("auto" if value is None else "")
+        self.tag.setText(self.spec.unset if value is None else "")
         if (shown := self._automatic if value is None else value) is not None:
             self.display(shown)
 
@@ -111,6 +125,8 @@ class NumberControl(Control):
         self.entry.stepped.connect(self._step)
         self.unit = label(role="muted")
         self.set_unit(spec.unit)
+        if spec.angle:
+            self._state.changed.connect(self._show_degrees)
         if self.compact:
             return row(self.title, self.slider, self.entry, self.reset)
         heading = row(self.title, self.unit, None, self.tag, self.entry, self.reset)
@@ -127,6 +143,11 @@ class NumberControl(Control):
     def set_unit(self, unit: str) -> None:
         self.unit.setText(unit and f"({unit})")
 
+    def _show_degrees(self) -> None:
+        scene = self._state.scene
+        degrees = scene.viewing.size(self._shown, scene.stimulus.shape[1])
+        self.set_unit("px" if degrees is None else f"px, {number(degrees, 2)}°")
+
     def _step(self, steps: int) -> None:
         below = bisect_right(self.stops, self._shown) - 1
         index = steps + (below if steps > 0 else bisect_left(self.stops, self._shown))
@@ -138,6 +159,13 @@ class NumberControl(Control):
         self.entry.show_value(value)
         with QSignalBlocker(self.slider):
             self.slider.setValue(bisect_left(self.stops, value))
+        if getattr(self.spec, "angle", False):
+            self._show_degrees()
+
+    def refresh(self) -> None:
+        super().refresh()
+        if self._value is None and self._automatic is None:
+            self.entry.show_value("")
 
 
 class SwitchControl(Control):
@@ -251,6 +279,59 @@ class ToggleControl(Control):
             toggle.setChecked(option in value if self._several else option == value)
 
 
+class ByNameControl(Control):
+    """A list to choose from for each of the names that the data bring."""
+
+    def build(self, spec: ByName) -> QBoxLayout:
+        self._options: dict[Any, str] = dict(spec.each.options)
+        if isinstance(spec.each, Subset):
+            self._options = {
+                chosen: ", ".join(map(self._options.__getitem__, chosen)).capitalize() or "Nothing"
+                for size in range(len(self._options) + 1)
+                for chosen in combinations(self._options, size)
+            }
+        self.lists: dict[str, QComboBox] = {}
+        self._rows = QFormLayout(verticalSpacing=2, horizontalSpacing=6)
+        self.title.setProperty("role", "heading")
+        layout = column(row(self.title, None, self.reset))
+        layout.addLayout(self._rows)
+        return layout
+
+    def set_names(self, automatic: Mapping[str, str]) -> None:
+        """Give each name, with what its automatic value comes to."""
+        if list(automatic) != list(self.lists):
+            while self._rows.rowCount():
+                self._rows.removeRow(0)
+            self.lists = {name: self._add(name) for name in automatic}
+            self.refresh()
+        for name, text in automatic.items():
+            self.lists[name].setItemText(0, f"Auto: {text}" if text else "Auto")
+
+    def _add(self, name: str) -> QComboBox:
+        metrics, choices = self.fontMetrics(), QComboBox(minimumContentsLength=8)
+        choices.setSizeAdjustPolicy(
+            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+        )
+        choices.addItems(["", *self._options.values()])
+        choices.setFont(smaller(self.font()))
+        choices.setAccessibleName(f"{self.spec.label}: {name}")
+        choices.activated.connect(partial(self._choose, name.casefold()))
+        short = metrics.elidedText(
+            name or "All", Qt.TextElideMode.ElideMiddle, 6 * metrics.height()
+        )
+        self._rows.addRow(label(short), choices)
+        return choices
+
+    def _choose(self, name: str, index: int) -> None:
+        values = {key: each for key, each in self.value if key != name}
+        self.edit(values | ({name: list(self._options)[index - 1]} if index else {}))
+
+    def display(self, value: tuple) -> None:
+        values, options = dict(value), [None, *self._options]
+        for name, choices in self.lists.items():
+            choices.setCurrentIndex(options.index(values.get(name.casefold(), values.get("*"))))
+
+
 def _kind(spec: Spec, listed: bool) -> type[Control]:
     if isinstance(spec, Choice) and (listed or len(spec.options) > 3):
         return ListControl
@@ -259,6 +340,8 @@ def _kind(spec: Spec, listed: bool) -> type[Control]:
         Switch: SwitchControl,
         Colour: ColourControl,
         Points: PointsControl,
+        Boxes: PointsControl,
+        ByName: ByNameControl,
         Text: ColumnControl,
     }
     return kinds.get(type(spec), ToggleControl)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 import salgui.analysis as analysis
+from salgui.gui.auditing import AuditJob
 from salgui.gui.docking import Column, Row, Tabs, Workspace
 from salgui.gui.job import REPORT_EVERY, Job
 from salgui.gui.state import State
@@ -12,6 +13,8 @@ from salgui.gui.widgets.form import Form
 from salgui.gui.widgets.panel import Panel
 from salgui.gui.widgets.presets import PresetChooser
 from salgui.gui.workspaces.asymmetry import OverlayPanel, SaliencyPanel
+from salgui.gui.workspaces.audit import AuditDisplayPanel, AuditForm, AuditPlotsPanel
+from salgui.gui.workspaces.audit_table import AuditTablePanel
 from salgui.gui.workspaces.breakdown import BreakdownPanel, GridShiftPanel
 from salgui.gui.workspaces.data import DataForm, FixationsPanel, GalleryPanel
 from salgui.gui.workspaces.editor import EditorPanel
@@ -89,6 +92,14 @@ WORKSPACES = {
             (1, Column((4, Row((7, "thumbnails"), (5, "sweep_scores"))), (3, "pinned"))),
         ),
     ),
+    "audit": Workspace(
+        "Audit",
+        Row(
+            (0, "audit_controls"),
+            (7, Column((2, "audit_table"), (1, "audit_plots"))),
+            (4, "audit_display"),
+        ),
+    ),
 }
 
 
@@ -103,12 +114,14 @@ def make_jobs(state: State) -> dict[str, Job]:
             evaluation_key, lambda scene: analysis.evaluation.evaluate(scene, REPORT_EVERY), state
         ),
         "sweep": Job(sweep_key, swept, state),
+        "audit": AuditJob(state),
     }
 
 
 def make_panels(state: State, jobs: dict[str, Job]) -> dict[str, tuple[str, Callable[[], Panel]]]:
     """Each panel's title and maker, in the order in which their results are computed."""
-    saliency = ColourScale(MAGNITUDE, state)
+    saliency, audit = ColourScale(MAGNITUDE, state), jobs["audit"]
+    assert isinstance(audit, AuditJob)
     return {
         "editor": ("Display and verdict", lambda: EditorPanel(state)),
         "margins": ("Margin by feature", lambda: MarginsPanel(state)),
@@ -154,4 +167,9 @@ def make_panels(state: State, jobs: dict[str, Job]) -> dict[str, tuple[str, Call
         "thumbnails": ("Thumbnails", lambda: ThumbnailsPanel(state, jobs["sweep"])),
         "sweep_scores": ("Score of each setting", lambda: SweepScoresPanel(state, jobs["sweep"])),
         "pinned": ("Pinned and live", lambda: PinnedPanel(state)),
+        "audit_controls": ("Audit controls", lambda: AuditForm(state, audit)),
+        "audit_table": ("Displays", lambda: AuditTablePanel(state, audit)),
+        "audit_display": ("This display", lambda: AuditDisplayPanel(state, audit)),
+        "audit_plots": ("Targets by condition", lambda: AuditPlotsPanel(state, audit)),
+        "viewing_controls": ("Screen and distance", lambda: Form(state, "viewing")),
     }

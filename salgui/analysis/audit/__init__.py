@@ -1,0 +1,5 @@
+"""Audit a set of search displays: measure each, compare them, and report what is wrong."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

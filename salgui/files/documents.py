@@ -1,0 +1,49 @@
+"""The files that users save: JSON that names its kind and the version of its format."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from salgui.files.output import replacing
+
+VERSION = 1
+MAX_BYTES = 2**30
+_SHORT_LIST = re.compile(r"\[\n\s+([^\[\]{}]{1,300}?)\n\s*\]")
+
+
+def write_document(path: Path, kind: str, content: dict[str, Any]) -> None:
+    document = {"format": f"salgui {kind}", "version": VERSION, **content}
+    text = json.dumps(document, indent=2, ensure_ascii=False, allow_nan=False)
+    text = _SHORT_LIST.sub(lambda found: "[" + re.sub(r"\n\s+", " ", found[1]) + "]", text)
+    with replacing(path) as file:
+        # A file's name may hold bytes that are no text. JSON can carry those as escapes.
+        file.write(f"{text}\n".encode("utf-8", "backslashreplace"))
+
+
+@contextmanager
+def reading_document(path: Path, *kinds: str) -> Iterator[dict[str, Any]]:
+    """Yield a file's content. Whatever the block finds wrong with it is reported with its name."""
+    if path.stat().st_size > MAX_BYTES:
+        raise ValueError(f"{path}: a {kinds[0]} file may have up to {MAX_BYTES // 2**20} MiB")
+    try:
+        document = json.loads(path.read_bytes())
+    except (ValueError, RecursionError) as error:
+        raise ValueError(f"{path}: it is damaged, or is no salgui {kinds[0]} ({error})") from None
+    if not isinstance(document, dict) or document.get("format") not in [
+        f"salgui {k}" for k in kinds
+    ]:
+        raise ValueError(f"{path}: it is no salgui {' or '.join(kinds)}")
+    version = document.pop("version", None)
+    if isinstance(version, int) and version > VERSION:
+        raise ValueError(f"{path}: a newer salgui saved it (format {version}): upgrade to open it")
+    try:
+        if version != VERSION:
+            raise ValueError("its version is missing")
+        yield document
+    except KeyError as error:
+        raise ValueError(f"{path}: it is damaged: {error} is missing") from None
+    except (ValueError, TypeError, AttributeError, OverflowError) as error:
+        raise ValueError(f"{path}: it is damaged: {error}") from None
