@@ -17,6 +17,7 @@ SHOTS = {
     "feasibility": sample("coherent-figure"),
     "lab": sample("search-orientation").pointing_at(231, 433, 25),
     "evaluate": cat,
+    "audit": cat,
     "sweep": swept.pinning(swept).edited("asymmetry", block_size=40).edited("finish", blur=10),
 }
 

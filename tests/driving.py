@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QWidget
 
 from salgui.gui.widgets import controls
 
@@ -69,3 +69,14 @@ def looks(window):
 
 def changed(before, after):
     return {name for name in before if before[name] != after[name]}
+
+
+def choose(window, command, path, kind=None):
+    window.commands[command].trigger()
+    dialog = next(each for each in window.findChildren(QFileDialog) if each.isVisible())
+    if kind:
+        dialog.selectNameFilter(next(each for each in dialog.nameFilters() if kind in each))
+    dialog.setDirectory(str(path.parent))
+    dialog.findChild(QLineEdit, "fileNameEdit").setText(path.name)
+    dialog.accept()
+    window.wait_until_idle()

@@ -5,6 +5,7 @@ from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path, PureWindowsPath
+from unicodedata import normalize
 
 import numpy as np
 
@@ -37,6 +38,7 @@ _NAMES = {
 _PRESENT = {"1", "1.0", "true", "yes", "y", "present", "p", ""}
 _ABSENT = {"0", "0.0", "false", "no", "n", "absent", "a"}
 _PAIR = re.compile(r"[\[(]\s*([^\s,;]+)[\s,;]+([^\s,;]+)\s*[\])]")
+_NO_TRIAL = re.compile(r"\W*(total|sum|mean|average)?\W*", re.IGNORECASE)
 ABSENT_NAME = re.compile(r"absent|\bcatch|no.?target|^none$", re.IGNORECASE)
 
 
@@ -161,7 +163,7 @@ def _rows(table: Table, settings: AuditParameters) -> list[Trial]:
     sizes = table.numbers("the set size", lines, cells["set_size_column"])
     trials = []
     for n, line in enumerate(lines):
-        name, condition = cells["image_column"][n], cells["condition_column"][n]
+        name, condition = cells["image_column"][n], normalize("NFKC", cells["condition_column"][n])
         known, presence = np.isfinite(places[n]), cells["present_column"][n].casefold()
         if presence not in _PRESENT | _ABSENT:
             raise ValueError(
@@ -169,7 +171,7 @@ def _rows(table: Table, settings: AuditParameters) -> list[Trial]:
                 "present: use 1 or 0"
             )
         trial = Trial(
-            name or f"line {line}",
+            name or f"line {line}" * bool(condition or known.any()),
             None,
             condition,
             False if presence in _ABSENT else bool(known.all()) if placed else None,
@@ -195,6 +197,8 @@ def _join(rows: list[Trial], images: Folder) -> list[Trial]:
             path, why = images.find(row.name, same_folder), "there is no such image"
         except ValueError as error:
             path, why = None, str(error)
+        if not path and _NO_TRIAL.fullmatch(row.name) and not row.condition:
+            continue
         text = f"Line {row.lines[0]} of the table has no file: {why}."
         by_file[path or row.name].append(row if path else row.troubled("no file", text))
     trials = []

@@ -14,7 +14,7 @@ from salgui.scene.scene import Scene
 from salgui.stimuli.recipes import DisplayParameters, ItemParameters
 from salgui.stimuli.stimulus import Display, Picture
 
-STUDY = {"evaluation", "importing", "sweep"}  # in test_studies.py
+STUDY = {"evaluation", "importing", "sweep", "audit", "viewing"}  # each has its own tests
 MAPS = {"overlay", "saliency"}
 PARTS = MAPS | {"wall", "breakdown"}
 SOLUTION = {"vector", "sorted", "spectrum"}

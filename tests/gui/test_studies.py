@@ -3,10 +3,9 @@ import csv
 import numpy as np
 import pytest
 from datasets import make_table_set
-from driving import changed, click, control, looks, operate, spot, type_into
+from driving import changed, choose, click, control, looks, operate, spot, type_into
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QFileDialog, QLineEdit
 
 import salgui
 from salgui.files.samples import load_sample
@@ -14,17 +13,6 @@ from salgui.gui import exporting
 from salgui.gui.widgets.presets import PresetChooser
 from salgui.scene.scene import Scene
 from salgui.scene.study import SweepParameters
-
-
-def choose(window, command, path, kind=None):
-    window.commands[command].trigger()
-    dialog = next(each for each in window.findChildren(QFileDialog) if each.isVisible())
-    if kind:
-        dialog.selectNameFilter(next(each for each in dialog.nameFilters() if kind in each))
-    dialog.setDirectory(str(path.parent))
-    dialog.findChild(QLineEdit, "fileNameEdit").setText(path.name)
-    dialog.accept()
-    window.wait_until_idle()
 
 
 def pick(widget, option):

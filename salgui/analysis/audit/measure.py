@@ -46,6 +46,7 @@ class Measured:
     item_size: float | None = None
     sentence: str = ""
     pops_out: bool = False
+    notes: str = ""
     feature: str | None = None
     margin: float | None = None
     stated: list[float] | None = None
@@ -197,6 +198,9 @@ def _measure(scene: Scene, trial: Trial) -> Measured:
         found.sentence,
         found.pops_out,
     )
+    if result.plain:
+        notes = " ".join(found_items.survey(picture, scene.graph).notes)
+        result.sentence, result.notes = found.sentence.removesuffix(notes).strip(), notes
     if found.findings:
         result.feature, result.margin = found.findings[0].feature, found.findings[0].margin
 

@@ -100,7 +100,7 @@ def _values(audit: Audit, row: Row) -> dict[str, Any]:
         else "middle",
         **{key: None if isinstance(scores[key], str) else scores[key] for key in SCORE_KEYS},
         "undefined": _why_undefined(scores),
-        "verdict": seen and seen.sentence,
+        "verdict": seen and f"{seen.sentence} {seen.notes}".strip(),
         **reviewed(audit, row),
     }
 
@@ -127,7 +127,9 @@ def _headline(audit: Audit) -> str:
     done = f"So far {audit.done} of {audit.total}. " * (audit.done < audit.total)
     if not flagged:
         return f"{done}No problems in {count(audit.done, 'display')}."
-    listed = ", ".join(f"{kind} {n}" for kind, n in sorted(kinds.items(), key=lambda k: (-k[1], k)))
+    listed = ", ".join(
+        f"{kind} ({n})" for kind, n in sorted(kinds.items(), key=lambda k: (-k[1], k))
+    )
     return f"{done}Problems in {len(flagged):,} of {count(audit.done, 'display')}: {listed}."
 
 

@@ -80,7 +80,11 @@ class AuditForm(Form):
 
     def _draw(self, summary: Summary) -> None:
         audit, example = summary.audit, "This is an example. Open your own folder."
-        first = audit.trials.source.folder.name + "." if self.state.scene.audited else example
+        first = (
+            f"The folder is {audit.trials.source.folder.name}."
+            if self.state.scene.audited
+            else example
+        )
         self.report.setText(" ".join([first, *summary.remarks[: -len(audit.proposal) or None]]))
         self._proposal = audit.proposal
         self.accept.setVisible(bool(audit.proposal))
@@ -203,7 +207,7 @@ def _explanation(figures: dict, problems: list[str]) -> str:
         " · ".join(filter(None, [f"<b>{cell('image')}</b>", cell("condition"), cell("decision")]))
     ]
     parts += [f"<b style='color: {theme.current().warning}'>{html.escape(p)}</b>" for p in problems]
-    parts += [cell("verdict")] * (str(figures["verdict"]) not in " ".join(problems))
+    parts += [cell("verdict")] * (str(figures["verdict"])[:40] not in " ".join(problems))
     measures = {"items": "Items", "item_size": "size", "eccentricity": "target's eccentricity"}
     parts.append(", ".join(f"{title} {cell(key)}" for key, title in measures.items() if cell(key)))
     if any(cell(f"{model}_{score}") for model in models for score in scores):
@@ -240,7 +244,7 @@ class Strips(Sheet):
         names = list(self.strips[0].rows)[: max((self.height() - 3 * line) // line, 1)]
         left = min(max(map(metrics.horizontalAdvance, names)), 6 * line) + 10
         across = (self.width() - left) / len(self.strips)
-        down = min((self.height() - 2.6 * line) / len(names), 4 * line)
+        down = min((self.height() - 2.6 * line) / len(names), 6 * line)
         for index, name in enumerate(names):
             text = metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, left - 8)
             write(painter, QRectF(0, 1.4 * line + index * down, left - 4, down), text, RIGHT)

@@ -33,6 +33,7 @@ FILTERS = {
     ),
     "Rejected": lambda figures: figures["decision"].startswith("rejected"),
 }
+_WIDE = {"decision": "rejected", "feature": "orientation", "problem_kinds": "expectation, count"}
 _SEARCHED = "image", "condition", "problems", "problem_kinds", "feature", "note"
 
 
@@ -180,16 +181,18 @@ class AuditTablePanel(Panel):
         if (fitted := (summary.audit.trials, summary.done == summary.total)) != self._fitted:
             self._fitted = fitted
             self._fit_columns(summary)
-        if summary.done == summary.total and not self._job.row and self.model.rows:
+        names = (each.name for each in summary.audit.trials.trials)
+        ready = self.model.rows and (self.model.rows[0].problems or summary.done == summary.total)
+        if ready and (self.state.scene.view.audit_row or "") not in names:
             self.table.selectRow(0)
             self.table.setFocus()
 
     def _fit_columns(self, summary: Summary) -> None:
         metrics, shown = self.table.fontMetrics(), analysis.audit.summary.shown
         for place, (key, title) in enumerate(self.model.columns.items()):
-            texts = [title, "rejected" * (key == "decision")]
+            texts = [title, _WIDE.get(key, "")]
             texts += [shown(summary.figures[each], key) for each in self.model.rows[:30]]
-            width = min(metrics.horizontalAdvance(max(texts, key=len)), 9 * metrics.height())
+            width = min(metrics.horizontalAdvance(max(texts, key=len)), 12 * metrics.height())
             self.table.setColumnWidth(
                 place, width + 20 + self.table.iconSize().width() * (not place)
             )
@@ -199,6 +202,7 @@ class AuditTablePanel(Panel):
         self.model.show(self.model.summary)
 
     def _mark_current(self) -> None:
+        self.note.setEnabled(self._job.row is not None)
         if (current := self._job.row) in self.model.rows and current:
             self.table.setAutoScroll(False)
             self.table.selectRow(self.model.rows.index(current))
@@ -208,6 +212,7 @@ class AuditTablePanel(Panel):
         if current.isValid() and self.model.summary:
             chosen = self.model.rows[current.row()]
             self.state.edit("view", audit_row=chosen.trial.name)
+            self.note.setEnabled(True)
             if (note := self.model.summary.figures[chosen]["note"]) != self.note.text():
                 self.note.setText(note)
 
