@@ -8,6 +8,10 @@ import numpy as np
 from salgui.models.compute import kernel, share, strips
 
 
+def _clamped(values: np.ndarray, most: int) -> np.ndarray:
+    return np.minimum(np.maximum(values, 0), most)  # `clip` takes longer to check its arguments
+
+
 @dataclass(frozen=True)
 class Axis:
     """The blocks along one side of one scale."""
@@ -29,7 +33,7 @@ class Axis:
     def pixels(self) -> np.ndarray:
         """The (count, size) pixels of the blocks, the outermost repeated as padding."""
         padded = np.arange(-self.padding, self.count * self.size - self.padding)
-        return padded.clip(0, self.length - 1).astype(np.uint32).reshape(self.count, self.size)
+        return _clamped(padded, self.length - 1).astype(np.uint32).reshape(-1, self.size)
 
     def edges(self) -> np.ndarray:
         """The count + 1 block boundaries in image coordinates, where pixel 0 spans ±0.5."""
@@ -41,7 +45,7 @@ class Axis:
     def between(self, positions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """For image coordinates, the block centre before each and the fraction of the way on."""
         steps = (positions + (0.5 + self.padding * self.scale)) / (self.size * self.scale) - 0.5
-        steps = steps.clip(0, self.count - 1)
+        steps = _clamped(steps, self.count - 1)
         before = steps.astype(np.uint32)
         return before, (steps - before).astype(np.float32)
 
@@ -50,6 +54,10 @@ class Axis:
 class Grid:
     y: Axis
     x: Axis
+
+    def between(self, ys: np.ndarray, xs: np.ndarray) -> tuple[np.ndarray, ...]:
+        """What `add_bilinear` needs to reach the image coordinates ys × xs."""
+        return *self.y.between(ys), *self.x.between(xs)
 
 
 @kernel
@@ -61,13 +69,13 @@ def _widen(values: np.ndarray, before: np.ndarray, fraction: np.ndarray, out: np
 
 
 @kernel
-def _add_bilinear(
+def add_bilinear(
+    out: np.ndarray,
     values: np.ndarray,
     above: np.ndarray,
     down: np.ndarray,
     before: np.ndarray,
     across: np.ndarray,
-    out: np.ndarray,
 ) -> None:
     upper, lower = np.empty(out.shape[1], np.float32), np.empty(out.shape[1], np.float32)
     current = -2
@@ -89,12 +97,12 @@ def interpolate(
 ) -> np.ndarray:
     """Sum block values, each interpolated bilinearly between block centres, at ys × xs."""
     out = np.empty((ys.size, xs.size), np.float32)
-    plans = [(values, *grid.y.between(ys), *grid.x.between(xs)) for grid, values in layers]
+    plans = [(values, *grid.between(ys, xs)) for grid, values in layers]
 
     def fill(strip: slice) -> None:
         out[strip] = 0
         for values, above, down, before, across in plans:
-            _add_bilinear(values, above[strip], down[strip], before, across, out[strip])
+            add_bilinear(out[strip], values, above[strip], down[strip], before, across)
 
-    share(fill, strips(*out.shape, cells=200_000))
+    share(fill, strips(*out.shape))
     return out

@@ -1,71 +1,29 @@
 """The saliency model of Itti, Koch and Niebur (1998), and the order of attention on any map."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from salgui.models.blocks import Axis, Grid, interpolate
+from salgui.models.blocks import Axis, Grid, add_bilinear, interpolate
 from salgui.models.compute import checkpoint, kernel, share, strips
 from salgui.models.finish import finish
 from salgui.models.parameters import FinishParameters
-from salgui.models.pixels import as_rgb, frozen, white
+from salgui.models.pixels import as_rgb, white
+from salgui.models.pyramids import gabor_energies, reduce
 
 PAIRS = [(centre, centre + step) for centre in (2, 3, 4) for step in (3, 4)]
 SUM_LEVEL = 4
 FLAT = 1e-6
 LEAST_PEAK = 0.1
 
-# Six taps keep each level centred on the one before.
-_BINOMIAL = np.array([1, 5, 10, 10, 5, 1], np.float32) / 32
-# Gabor filters with σ = 2 and a wavelength of 6, in pixels of their level.
-_OFFSETS = np.arange(-5, 6)
-_ENVELOPE = np.exp(-(_OFFSETS**2) / 8) / np.exp(-(_OFFSETS**2) / 8).sum()
-_FREQUENCY = 2 * np.pi / 6
+Pyramid = dict[int, np.ndarray]
 
 
 @kernel
-def _reflected(index: int, length: int) -> int:
-    index %= 2 * length
-    return min(index, 2 * length - 1 - index)
-
-
-@kernel
-def _filter(plane: np.ndarray, down: np.ndarray, across: np.ndarray, step: int) -> np.ndarray:
-    """Apply a separable filter with reflected borders, and keep every `step`th pixel."""
-    height, width = plane.shape
-    out = np.zeros((-(-height // step), -(-width // step)), np.float32)
-    lead = (len(down) - 1) // 2
-    line = np.empty(width + len(across) + step, np.float32)
-    phase = np.empty(out.shape[1] + len(across), np.float32)
-    middle = line[lead : lead + width]
-    for y in range(out.shape[0]):
-        middle[:] = 0
-        for tap in range(len(down)):
-            source, weight = plane[_reflected(step * y + tap - lead, height)], down[tap]
-            for x in range(width):
-                middle[x] += weight * source[x]
-        for x in range(lead):
-            line[x] = middle[_reflected(x - lead, width)]
-        for x in range(lead + width, len(line)):
-            line[x] = middle[_reflected(x - lead, width)]
-        row = out[y]
-        for start in range(step):
-            for x in range((len(line) - start) // step):
-                phase[x] = line[np.uint32(start + step * x)]
-            for tap in range(start, len(across), step):
-                source, weight = phase[tap // step :], across[tap]
-                for x in range(len(row)):
-                    row[x] += weight * source[x]
-    return out
-
-
-@kernel
-def _channels(
-    rgb: np.ndarray, unit: np.float32, dark: np.float32, planes: np.ndarray, first: int
-) -> None:
-    intensity, red_green, blue_yellow = planes[0, first:], planes[1, first:], planes[2, first:]
+def _channels(rgb: np.ndarray, unit: np.float32, dark: np.float32, planes: np.ndarray) -> None:
+    intensity, red_green, blue_yellow = planes[0], planes[1], planes[2]
     zero, half = np.float32(0), np.float32(0.5)
     for i in range(len(rgb) // 3):
         r, g, b = np.float32(rgb[3 * i]), np.float32(rgb[3 * i + 1]), np.float32(rgb[3 * i + 2])
@@ -78,98 +36,125 @@ def _channels(
 
 
 @kernel
-def _brightest(rgb: np.ndarray) -> float:
-    most = np.float32(0)
-    for i in range(len(rgb) // 3):
-        most = max(
-            most, np.float32(rgb[3 * i]) + np.float32(rgb[3 * i + 1]) + np.float32(rgb[3 * i + 2])
-        )
-    return float(most)
+def _extremes(values: np.ndarray) -> np.ndarray:
+    """The least and greatest magnitude. Their bits sort alike, and as integers this vectorises."""
+    bits, low, high = values.view(np.int32), np.int32(2**31 - 1), np.int32(0)
+    for i in range(bits.size):
+        magnitude = np.int32(bits[i] & (2**31 - 1))
+        low, high = min(low, magnitude), max(high, magnitude)
+    return np.array([low, high]).view(np.float32)
 
 
 @kernel
-def _peak_sum(values: np.ndarray) -> tuple[float, int]:
-    """The sum and number of local maxima above LEAST_PEAK. Of equals, the first counts."""
-    height, width = values.shape
-    total, count = 0.0, 0
+def _brightest(rgb: np.ndarray) -> float:
+    totals = np.empty(len(rgb) // 3, np.float32)
+    for i in range(totals.size):
+        totals[i] = np.float32(rgb[3 * i]) + np.float32(rgb[3 * i + 1]) + np.float32(rgb[3 * i + 2])
+    return float(_extremes(totals)[1])
+
+
+@kernel
+def _add_normalised(values: np.ndarray, total: np.ndarray) -> None:
+    """Add N(|values|). Of equal neighbours, the first counts as the local maximum."""
+    (height, width), (low, high) = values.shape, _extremes(values.ravel())
+    if high - low < FLAT:
+        return
+    scaled = np.zeros((height + 2, width + 2), np.float32)
     for y in range(height):
         for x in range(width):
-            value = values[y, x]
-            if value <= LEAST_PEAK or (x and values[y, x - 1] >= value):
-                continue
-            peak = x + 1 == width or values[y, x + 1] <= value
-            for near in range(max(x - 1, 0), min(x + 2, width)):
-                peak = peak and (y == 0 or values[y - 1, near] < value)
-                peak = peak and (y + 1 == height or values[y + 1, near] <= value)
-            if peak:
-                total, count = total + value, count + 1
-    return total, count
+            scaled[y + 1, x + 1] = (abs(values[y, x]) - low) / (high - low)
+    peaks, count = 0.0, 0.0
+    for y in range(height):
+        above, row, below = scaled[y], scaled[y + 1], scaled[y + 2]
+        row_peaks = row_count = np.float32(0)
+        for x in range(width):
+            before = max(above[x], above[x + 1], above[x + 2], row[x], np.float32(LEAST_PEAK))
+            after = max(row[x + 2], below[x], below[x + 1], below[x + 2])
+            peak = np.float32((row[x + 1] > before) & (row[x + 1] >= after))
+            row_peaks, row_count = row_peaks + peak * row[x + 1], row_count + peak
+        peaks, count = peaks + float(row_peaks), count + float(row_count)
+    gain = np.float32((1 - (peaks - 1) / (count - 1)) ** 2 if count > 1 else 1)
+    for y in range(height):
+        for x in range(width):
+            total[y, x] += gain * scaled[y + 1, x + 1]
 
 
 def normalise(values: np.ndarray) -> np.ndarray:
     """N(·): scale to [0, 1], and multiply by (1 − the mean of the other local maxima)²."""
-    low, high = values.min(), values.max()
-    if high - low < FLAT:
-        return np.zeros_like(values)
-    scaled = (values - low) / (high - low)
-    total, count = _peak_sum(scaled)
-    scaled *= (1 - (total - 1) / (count - 1)) ** 2 if count > 1 else 1
-    return scaled
+    out = np.zeros_like(values)
+    _add_normalised(values, out)
+    return out
 
 
-def _reduce(plane: np.ndarray, times: int = 1) -> np.ndarray:
-    for _ in range(times):
-        plane = _filter(plane, _BINOMIAL, _BINOMIAL, 2)
-    return plane
+def _grid(shape: tuple[int, ...], levels: int) -> Grid:
+    return Grid(*(Axis(length, 1, 2**levels) for length in shape))
 
 
-def _expand(plane: np.ndarray, levels: int, shape: tuple[int, ...]) -> np.ndarray:
-    grid = Grid(*(Axis(length, 1, 2**levels) for length in plane.shape))
-    return interpolate([(grid, plane)], np.arange(shape[0]), np.arange(shape[1]))
+def _expand(plane: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
+    return interpolate([(_grid(plane.shape, SUM_LEVEL), plane)], *map(np.arange, shape[:2]))
 
 
-def _pyramid(plane: np.ndarray) -> dict[int, np.ndarray]:
+def _second_level(rgb: np.ndarray) -> np.ndarray:
+    """The three channels at level 2, by strips, so that the larger levels never exist whole."""
+    height, width, _ = rgb.shape
+    peaks: list[float] = []
+    share(lambda rows: peaks.append(_brightest(rgb[rows].ravel())), strips(height, width))
+    unit, dark = np.float32(1 / (3 * white(rgb))), np.float32(0.1 * max(peaks))
+    out = np.empty((3, -(-height // 4), -(-width // 4)), np.float32)
+
+    def fill(strip: slice) -> None:
+        margin = min(strip.start, 2)  # rows of level 2, which cover the reach of both filters
+        rows = rgb[4 * (strip.start - margin) : 4 * (strip.stop + 2)]
+        planes = np.empty((3, len(rows), width), np.float32)
+        _channels(rows.ravel(), unit, dark, planes.reshape(3, -1))
+        for plane, level in zip(planes, out, strict=True):
+            level[strip] = reduce(reduce(plane))[margin:][: strip.stop - strip.start]
+
+    share(fill, strips(out.shape[1], min(4 * width, 4096)))
+    return out
+
+
+def _pyramid(plane: np.ndarray) -> Pyramid:
     """Levels 2 to 8, ending early at a single pixel."""
-    levels = {2: _reduce(plane, 2)}
+    levels = {2: plane}
     while (top := max(levels)) < 8 and levels[top].size > 1:
-        levels[top + 1] = _reduce(levels[top])
+        levels[top + 1] = reduce(levels[top])
     return levels
 
 
-def _gabor_energy(plane: np.ndarray, smooth: np.ndarray, degrees: int) -> np.ndarray:
-    angle = np.radians(degrees)
-    down, across = (
-        _ENVELOPE * np.exp(1j * _FREQUENCY * part * _OFFSETS)
-        for part in (np.sin(angle), np.cos(angle))
-    )
-
-    def response(first: np.ndarray, second: np.ndarray) -> np.ndarray | float:
-        first, second = first.astype(np.float32), second.astype(np.float32)
-        return (
-            _filter(plane, first, second, 1)
-            if min(abs(first).max(), abs(second).max()) > 1e-9
-            else 0.0
-        )
-
-    # The even filter loses its mean, so that a uniform field gives no response.
-    mean = np.float32((down.sum() * across.sum()).real)
-    even = response(down.real, across.real) - response(down.imag, across.imag) - mean * smooth
-    odd = response(down.real, across.imag) + response(down.imag, across.real)
-    return np.sqrt(even * even + odd * odd)
+def _oriented(grey: Pyramid) -> list[Pyramid]:
+    energies = {n: np.empty((4, *plane.shape), np.float32) for n, plane in grey.items()}
+    parts = [
+        (n, rows) for n, plane in grey.items() for rows in strips(len(plane), 3 * plane.shape[1])
+    ]
+    share(lambda p: gabor_energies(grey[p[0]], p[1].start, p[1].stop, energies[p[0]]), parts)
+    return [{n: each[turn] for n, each in energies.items()} for turn in range(4)]
 
 
-def _contrast_sum(
-    pyramids: Iterable[Mapping[int, np.ndarray]], shape: tuple[int, ...]
-) -> np.ndarray:
-    """Σ N(|centre − surround|) over the pairs of levels that exist, at SUM_LEVEL."""
-    total = np.zeros(shape, np.float32)
-    for levels in pyramids:
-        checkpoint()
-        for centre, surround in PAIRS:
-            if surround in levels:
-                wide = _expand(levels[surround], surround - centre, levels[centre].shape)
-                total += _reduce(normalise(abs(levels[centre] - wide)), SUM_LEVEL - centre)
-    return total
+def _contrast_sums(pyramids: list[Pyramid], shape: tuple[int, int]) -> np.ndarray:
+    """For each pyramid, Σ N(|centre − surround|) over the pairs that it has, at SUM_LEVEL."""
+    sums, first = np.zeros((len(pyramids), *shape), np.float32), pyramids[0]
+    plans = {
+        (c, s): _grid(first[s].shape, s - c).between(*map(np.arange, first[c].shape))
+        for c, s in PAIRS
+        if s in first
+    }
+
+    def fill(index: int) -> None:
+        levels, level = pyramids[index], 2
+        total = np.zeros_like(levels[level])
+        for (centre, surround), plan in plans.items():
+            if centre > level:
+                total, level = reduce(total), centre
+            difference = -levels[centre]
+            add_bilinear(difference, levels[surround], *plan)
+            _add_normalised(difference, total)
+        for _ in range(level, SUM_LEVEL):
+            total = reduce(total)
+        sums[index] = total
+
+    share(fill, range(len(pyramids)))
+    return sums
 
 
 @dataclass(frozen=True, eq=False)
@@ -183,7 +168,7 @@ class Itti:
         """The map of "intensity", "colour" or "orientation", as (H, W)."""
         if name not in self.coarse:
             raise ValueError(f"name must be among {', '.join(self.coarse)}, not {name!r}")
-        return _expand(self.coarse[name], SUM_LEVEL, self.saliency.shape)
+        return _expand(self.coarse[name], self.saliency.shape)
 
 
 def itti_saliency(
@@ -221,33 +206,14 @@ def itti_saliency(
     """
     afterwards, rgb = FinishParameters(blur, border_fade, centre_prior), as_rgb(image)
     height, width, _ = rgb.shape
-    flat, planes = frozen(rgb.ravel()), np.empty((3, height * width), np.float32)
-    unit, dark = np.float32(1 / (3 * white(rgb))), np.float32(0.1 * _brightest(flat))
-    share(
-        lambda part: _channels(
-            flat[3 * part.start : 3 * part.stop], unit, dark, planes, part.start
-        ),
-        strips(height * width, 1),
-    )
-    pyramids: dict[int, dict[int, np.ndarray]] = {}
-    share(lambda n: pyramids.update({n: _pyramid(planes[n].reshape(height, width))}), range(3))
+    pyramids = [_pyramid(plane) for plane in _second_level(rgb)]
+    checkpoint()
     shape = -(-height // 2**SUM_LEVEL), -(-width // 2**SUM_LEVEL)
-    envelope = _ENVELOPE.astype(np.float32)
-    smooth = {level: _filter(plane, envelope, envelope, 1) for level, plane in pyramids[0].items()}
-    oriented = (
-        {
-            level: _gabor_energy(plane, smooth[level], degrees)
-            for level, plane in pyramids[0].items()
-        }
-        for degrees in (0, 45, 90, 135)
-    )
-    conspicuity = {
-        "intensity": _contrast_sum([pyramids[0]], shape),
-        "colour": _contrast_sum([pyramids[1], pyramids[2]], shape),
-        "orientation": np.sum(
-            [normalise(_contrast_sum([each], shape)) for each in oriented], axis=0
-        ),
+    sums = _contrast_sums(pyramids + _oriented(pyramids[0]), shape)
+    coarse = {
+        "intensity": normalise(sums[0]),
+        "colour": normalise(sums[1] + sums[2]),
+        "orientation": normalise(np.sum([normalise(each) for each in sums[3:]], axis=0)),
     }
-    coarse = {name: normalise(values) for name, values in conspicuity.items()}
-    saliency = _expand(np.mean(list(coarse.values()), axis=0), SUM_LEVEL, rgb.shape)
+    saliency = _expand(np.mean(list(coarse.values()), axis=0), rgb.shape)
     return Itti(finish(saliency, afterwards), coarse)
