@@ -4,12 +4,14 @@ from collections.abc import Callable
 
 import numpy as np
 
+from salgui.models.compute import kernel
 from salgui.models.finish import blur
 
 POSITIVE_SHARE = 0.2
 SAMPLES = 500
 FALSE_POSITIVE_RATES = np.linspace(0, 1, 101)
 _EPSILON = 2.2204e-16  # MATLAB's eps, as in the benchmark's KL
+_HUGE = 1e300  # kernels may assume that nothing is infinite
 
 
 def area_under_roc(positives: np.ndarray, negatives: np.ndarray) -> float:
@@ -35,13 +37,23 @@ def roc_curve(positives: np.ndarray, negatives: np.ndarray) -> np.ndarray:
     return np.interp(FALSE_POSITIVE_RATES, alarms, hits)
 
 
+def _ranked(values: np.ndarray, rank: int) -> np.floating:
+    """The value at a place in sorted order. A sample usually narrows the search to 4%."""
+    sample, place = np.sort(values[::101]), rank // 101
+    low, high = sample.take([place - len(sample) // 50, place + len(sample) // 50], mode="clip")
+    below = values < low
+    near, left = values[(values <= high) ^ below], rank - int(np.count_nonzero(below))
+    if not 0 <= left < near.size:
+        near, left = values, rank
+    return np.partition(near, left)[left]
+
+
 def top_share(values: np.ndarray) -> np.ndarray:
     """The paper's binary map: the top 20% by area, but never where the map has all but vanished."""
     rank = min(int(values.size * (1 - POSITIVE_SHARE)), values.size - 1)
     low, high = values.min(), values.max()
-    return (values >= np.partition(values, rank, axis=None)[rank]) & (
-        values > low + 1e-5 * (high - low)
-    )
+    floor = np.nextafter(low + 1e-5 * (high - low), np.inf, dtype=values.dtype)
+    return values >= max(_ranked(values.ravel(), rank), floor)
 
 
 def paper_samples(binary: np.ndarray, seed: int) -> list[np.ndarray]:
@@ -62,15 +74,45 @@ def _distribution(values: np.ndarray) -> np.ndarray:
     return values / total if total > 0 else np.full_like(values, 1 / values.size)
 
 
-def _standardised(values: np.ndarray) -> np.ndarray:
-    """With a mean of 0 and a standard deviation of 1. A flat map becomes zeros."""
-    low, high = values.min(), values.max()
-    if low == high:
-        return np.zeros_like(values)
-    centred = (values - low) / (high - low)
-    centred -= _total(centred) / values.size
-    centred /= np.sqrt(_total(centred * centred) / values.size)
-    return centred
+@kernel
+def _mean(values: np.ndarray) -> float:
+    """Counted from the first value, so that a flat map's is exact."""
+    flat, total = values.ravel(), 0.0
+    for i in range(flat.size):
+        total += flat[i] - flat[0]
+    return flat[0] + total / flat.size
+
+
+@kernel
+def _covariance(first: np.ndarray, second: np.ndarray) -> float:
+    a, b, mean_a, mean_b, total = first.ravel(), second.ravel(), _mean(first), _mean(second), 0.0
+    for i in range(a.size):
+        total += (a[i] - mean_a) * (b[i] - mean_b)
+    return total / a.size
+
+
+def _deviation(values: np.ndarray) -> float:
+    """The standard deviation. A flat map's counts as infinite, so that its scores are 0."""
+    return _covariance(values, values) ** 0.5 or np.inf
+
+
+@kernel
+def _area_against_map(ordered: np.ndarray, values: np.ndarray) -> float:
+    """`area_under_roc` for sorted positives, without sorting all the pixels."""
+    low, high, wins, total = _HUGE, -_HUGE, 0, 0
+    flat = values.ravel()
+    for i in range(flat.size):
+        value = flat[i]
+        # Most pixels fall between the same two positives as the one before.
+        if not (low < value < high or low == value == high):
+            left, right = np.searchsorted(ordered, value), np.searchsorted(ordered, value, "right")
+            wins = 2 * ordered.size - left - right
+            low = high = value
+            if left == right:
+                low = ordered[left - 1] if left else -_HUGE
+                high = ordered[left] if left < ordered.size else _HUGE
+        total += wins
+    return total / (2 * ordered.size * values.size)
 
 
 class Truth:
@@ -88,7 +130,7 @@ class Truth:
         counts = np.zeros(shape, np.float32)
         np.add.at(counts, (fixations[:, 1], fixations[:, 0]), 1)
         self.density = _distribution(blur(counts, sigma))
-        self.standardised = _standardised(self.density)
+        self.deviation = _deviation(self.density)
         self.binary = top_share(self.density)
         self.samples = paper_samples(self.binary, seed)
 
@@ -97,19 +139,42 @@ def _at(values: np.ndarray, places: np.ndarray) -> np.ndarray:
     return values[places[:, 1], places[:, 0]]
 
 
+def _auc(values: np.ndarray, truth: Truth) -> float:
+    positives = np.sort(_at(values, truth.fixations))
+    return _area_against_map(positives, values) if positives.size else np.nan
+
+
+def _nss(values: np.ndarray, truth: Truth) -> float:
+    return float((_at(values, truth.fixations) - np.float64(_mean(values))).mean()) / _deviation(
+        values
+    )
+
+
+def _correlation(values: np.ndarray, truth: Truth) -> float:
+    return _covariance(values, truth.density) / (_deviation(values) * truth.deviation)
+
+
+def _similarity(values: np.ndarray, truth: Truth) -> float:
+    shares = _distribution(values)
+    return _total(np.minimum(shares, truth.density, out=shares))
+
+
 def _divergence(values: np.ndarray, truth: Truth) -> float:
-    ratio = truth.density / (_distribution(values) + np.float32(_EPSILON))
-    return _total(truth.density * np.log(ratio + np.float32(_EPSILON)))
+    terms = _distribution(values)
+    terms += _EPSILON
+    np.divide(truth.density, terms, out=terms)
+    terms += _EPSILON
+    return _total(np.multiply(np.log(terms, out=terms), truth.density, out=terms))
 
 
 METRICS: dict[str, Callable[[np.ndarray, Truth], float]] = {
     "roc_paper": lambda values, truth: area_under_roc(*map(values.take, truth.samples)),
-    "auc": lambda values, truth: area_under_roc(_at(values, truth.fixations), values),
+    "auc": _auc,
     "sauc": lambda values, truth: area_under_roc(
         _at(values, truth.fixations), _at(values, truth.others)
     ),
-    "nss": lambda values, truth: float(_at(_standardised(values), truth.fixations).mean()),
-    "cc": lambda values, truth: _total(_standardised(values) * truth.standardised) / values.size,
-    "sim": lambda values, truth: _total(np.minimum(_distribution(values), truth.density)),
+    "nss": _nss,
+    "cc": _correlation,
+    "sim": _similarity,
     "kl": _divergence,
 }

@@ -1,5 +1,7 @@
 """What may be done to any saliency map afterwards: blur, border fade and centre prior."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from salgui.models.compute import CORES
@@ -9,6 +11,7 @@ CENTRE_SIGMA = 0.22
 _REACH = 6  # σ at which a Gaussian drops below float32's resolution
 
 
+@lru_cache(64)  # the images of a data set share a few sizes
 def _transfer(length: int, sigma: float) -> np.ndarray:
     """The gain of a sampled Gaussian at each cosine frequency that it lets through."""
     passed = min(length, int(_REACH * length / (np.pi * sigma)) + 1)
