@@ -46,22 +46,23 @@ def to_lab(rgb: np.ndarray) -> np.ndarray:
 
 @kernel
 def _distances(rgb: np.ndarray, reference: np.ndarray, out: np.ndarray) -> None:
-    distance = 0.0
+    # A display has few colours, so a small table of those seen lately answers for most pixels.
+    colours, distances = np.full(4096, -1, np.int32), np.empty(4096, np.float32)
     for i in range(len(out)):
-        r, g, b = rgb[i, 0], rgb[i, 1], rgb[i, 2]
-        # Most pixels of a display repeat the one before.
-        if i == 0 or r != rgb[i - 1, 0] or g != rgb[i - 1, 1] or b != rgb[i - 1, 2]:
+        r, g, b = rgb[3 * i], rgb[3 * i + 1], rgb[3 * i + 2]
+        colour, slot = r << 16 | g << 8 | b, (r * 289 + g * 17 + b) & 4095
+        if colours[slot] != colour:
             light, red, yellow = _lab(_LINEAR[r], _LINEAR[g], _LINEAR[b])
             square = (light - reference[0]) ** 2 + (red - reference[1]) ** 2
-            distance = np.sqrt(square + (yellow - reference[2]) ** 2)
-        out[i] = distance
+            colours[slot], distances[slot] = colour, np.sqrt(square + (yellow - reference[2]) ** 2)
+        out[i] = distances[slot]
 
 
 def distance_from(rgb: np.ndarray, colour: np.ndarray) -> np.ndarray:
     """The Lab distance of each uint8 pixel from one uint8 colour, as float32."""
     out, reference = np.empty(rgb.shape[:-1], np.float32), to_lab(colour / 255)
     pixels, flat = frozen(np.ascontiguousarray(rgb).reshape(-1, 3)), out.reshape(-1)
-    share(lambda part: _distances(pixels[part], reference, flat[part]), strips(out.size, 1))
+    share(lambda part: _distances(pixels[part].ravel(), reference, flat[part]), strips(out.size, 1))
     return out
 
 

@@ -6,7 +6,8 @@ import numpy as np
 from scipy import ndimage
 
 from salgui.models.colour import distance_from, to_lab
-from salgui.models.compute import checkpoint
+from salgui.models.compute import checkpoint, kernel
+from salgui.stimuli.contrast import signed_blur
 from salgui.stimuli.measure import MEASURED, Survey, measure, nearest_others, shape_of
 
 _PLAIN_WITHIN = 4  # ΔE, which lets through JPEG's noise and a dither
@@ -42,33 +43,82 @@ def contrast_with(rgb: np.ndarray, background: np.ndarray) -> np.ndarray:
     That second rule puts an item's edge at the same place whatever its contrast, and drops the
     ringing that JPEG leaves around it.
     """
-    contrast = ndimage.gaussian_filter(distance_from(rgb, background), 0.7, radius=2)
+    distances = distance_from(rgb, background)
     checkpoint()
-    return np.negative(
-        contrast, out=contrast, where=contrast <= 0.4 * ndimage.maximum_filter(contrast, 9)
-    )
+    return signed_blur(distances)
 
 
-def _medians(owner: np.ndarray, values: np.ndarray, count: int) -> np.ndarray:
-    """The median uint8 value of each owner."""
+def _medians(owner: np.ndarray, colours: np.ndarray, count: int) -> np.ndarray:
+    """The median of each owner's uint8 colours, channel by channel."""
     sizes = np.bincount(owner, minlength=count)
-    return np.sort(owner.astype(np.int64) << 8 | values)[np.cumsum(sizes) - (sizes + 1) // 2] & 255
+    keys = owner.astype(np.min_scalar_type(max(count, 256) << 8)) << 8
+    middles = np.cumsum(sizes) - (sizes + 1) // 2
+    return np.column_stack([np.sort(keys | each)[middles] & 255 for each in colours.T])
 
 
-def _enclosing(labels: np.ndarray, firsts: np.ndarray) -> np.ndarray:
+@kernel
+def _survey_gaps(
+    gaps: np.ndarray, contrast: np.ndarray, threshold: float, facts: np.ndarray
+) -> None:
+    """For each gap: its first flat index, its size, and how much of it is background."""
+    gap = start = plain = 0
+    for i in range(gaps.size + 1):
+        if i == gaps.size or gaps[i] != gap:
+            facts[0, gap] = facts[0, gap] if facts[1, gap] else start
+            facts[1, gap] += i - start
+            facts[2, gap] += plain
+            if i == gaps.size:
+                break
+            gap, start, plain = gaps[i], i, 0
+        plain += abs(contrast[i]) <= threshold
+
+
+@kernel
+def _list_pixels(labels: np.ndarray, found: np.ndarray, inside: np.ndarray) -> None:
+    """Each labelled pixel's owner, x and y, and whether it is three pixels from any edge."""
+    (height, width), count = labels.shape, 0
+    for y in range(height):
+        for x in range(width):
+            if labels[y, x]:
+                found[0, count], found[1, count], found[2, count] = labels[y, x] - 1, x, y
+                inside[count] = (
+                    3 <= x < width - 3
+                    and 3 <= y < height - 3
+                    and min(labels[y - 3, x], labels[y + 3, x], labels[y, x - 3], labels[y, x + 3])
+                    > 0
+                )
+                count += 1
+
+
+@kernel
+def _weigh_pixels(
+    owner: np.ndarray, strength: np.ndarray, inside: np.ndarray, totals: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each pixel's weight, and whether it is in its region's core. Fills in the totals."""
+    size, mass, peak, inner, first = totals[0], totals[1], totals[2], totals[3], totals[4]
+    for i in range(owner.size):
+        n = owner[i]
+        first[n] = first[n] if size[n] else i
+        size[n], mass[n], inner[n] = size[n] + 1, mass[n] + strength[i], inner[n] + inside[i]
+        peak[n] = max(peak[n], strength[i])
+    weight, core = np.empty(owner.size), np.empty(owner.size, np.bool_)
+    for i in range(owner.size):
+        n = owner[i]
+        # The core of a thick item is its inside, whose colour may not be its outline's.
+        core[i] = inside[i] if inner[n] > 0.4 * size[n] else strength[i] >= _CORE * peak[n]
+        weight[i] = 1 if core[i] else min(strength[i] / (_CORE * peak[n]), 1)
+    return weight, core
+
+
+def _enclosing(
+    labels: np.ndarray, firsts: np.ndarray, gaps: np.ndarray, gap_firsts: np.ndarray
+) -> np.ndarray:
     """For regions that begin at the flat indices `firsts`, the one around each, or −1."""
-    gaps, count = ndimage.label(labels == 0)
     width = labels.shape[1]
     # Above a region's first pixel lies what surrounds it. That holds for a gap as for an item.
-    closed = np.ones(count + 1, bool)
-    closed[np.concatenate([[0], gaps[0], gaps[-1], gaps[:, 0], gaps[:, -1]])] = False
-    around = np.where(firsts >= width, gaps.ravel()[firsts - width], 0)
-    wall = np.full(count + 1, -1)
-    if closed[around].any():
-        places = np.flatnonzero(closed[gaps])
-        holes, begins = np.unique(gaps.ravel()[places], return_index=True)
-        wall[holes] = labels.ravel()[places[begins] - width] - 1
-    return wall[around]
+    wall = labels.ravel()[np.maximum(gap_firsts - width, 0)].astype(int) - 1
+    wall[np.concatenate([[0], gaps[0], gaps[-1], gaps[:, 0], gaps[:, -1]])] = -1
+    return np.where(firsts >= width, wall[gaps.ravel()[firsts - width]], -1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,39 +134,26 @@ def find_regions(rgb: np.ndarray, contrast: np.ndarray, threshold: float) -> Reg
     mask = contrast > threshold
     # A gap with no background in it is no gap, but the paler fill within a strong outline.
     gaps, count = ndimage.label(~mask)
-    is_open = np.zeros(count + 1, bool)
-    is_open[gaps[abs(contrast) <= threshold]] = is_open[0] = True
-    if not is_open.all():
-        mask |= (~is_open & (np.bincount(gaps.ravel()) >= _LEAST_FILL))[gaps]
+    gap_firsts, gap_sizes, plain = facts = np.zeros((3, count + 1), int)
+    _survey_gaps(gaps.ravel(), contrast.ravel(), float(threshold), facts)
+    if (filled := (plain == 0) & (gap_sizes >= _LEAST_FILL))[1:].any():
+        mask |= filled[gaps]
+    checkpoint()
     labels, count = ndimage.label(mask, np.ones((3, 3)))
-    places = np.flatnonzero(labels)
     if not count:
         return Regions(np.empty(0, MEASURED), np.empty(0), np.empty(0, int))
-    owner, strength = labels.ravel()[places].astype(np.intp) - 1, abs(contrast.ravel()[places])
-    peak = np.zeros(count, np.float32)
-    np.maximum.at(peak, owner, strength)
-    core = strength >= _CORE * peak[owner]
-    # The core of a thick item is its inside, whose colour may not be its outline's.
-    y, x = np.divmod(places, labels.shape[1])
-    padded, inside = np.pad(mask, 3), np.ones(len(places), bool)
-    for down, right in ((3, 0), (3, 6), (0, 3), (6, 3)):
-        inside &= padded[y + down, x + right]
-    thick = (np.bincount(owner, inside) > 0.4 * np.bincount(owner))[owner]
-    core = np.where(thick, inside, core)
-    items = measure(owner, x, y, np.maximum(np.minimum(strength / (_CORE * peak[owner]), 1), core))
-    colours = rgb.reshape(-1, 3)[places[core]]
-    items["lab"] = to_lab(
-        np.column_stack([_medians(owner[core], c, count) for c in colours.T]) / 255
-    )
-    items["clipped"][
-        owner[(x == 0) | (y == 0) | (x == labels.shape[1] - 1) | (y == len(labels) - 1)]
-    ] = True
-    # Regions are numbered in the order in which they begin.
-    firsts = places[np.searchsorted(np.maximum.accumulate(owner), np.arange(count))]
-    large = np.bincount(owner) >= _LEAST_PIXELS
-    return Regions(
-        items[large], np.bincount(owner, strength)[large], _enclosing(labels, firsts)[large]
-    )
+    owner, x, y = found = np.empty((3, np.count_nonzero(mask)), np.int32)
+    _list_pixels(labels, found, inside := np.empty(len(owner), bool))
+    places = y * labels.shape[1] + x
+    sizes, mass, *_, first = totals = np.zeros((5, count))
+    weight, core = _weigh_pixels(owner, abs(contrast.take(places)), inside, totals)
+    items, colours = measure(owner, x, y, weight), rgb.reshape(-1, 3).take(places[core], axis=0)
+    items["lab"] = to_lab(_medians(owner[core], colours, count) / 255)
+    border = np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])
+    items["clipped"][border[border > 0] - 1] = True
+    within = _enclosing(labels, places[first.astype(int)], gaps, gap_firsts)
+    large = sizes >= _LEAST_PIXELS
+    return Regions(items[large], mass[large], within[large])
 
 
 def _odd(items: np.ndarray, others: np.ndarray) -> np.ndarray:

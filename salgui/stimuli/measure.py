@@ -7,6 +7,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from salgui.models.colour import to_lab
+from salgui.models.compute import kernel
 from salgui.stimuli.generate import ITEM, ItemTable
 from salgui.stimuli.render import coverage
 
@@ -37,29 +38,37 @@ class Survey:
     notes: tuple[str, ...] = ()
 
 
+@kernel
+def _sums(owner: np.ndarray, x: np.ndarray, y: np.ndarray, weight: np.ndarray, count: int) -> tuple:
+    """Each item's area, centre, Σr², greatest r, and Σr²e^{ikθ}."""
+    area, centre = np.zeros(count), np.zeros(count, np.complex128)
+    for i in range(owner.size):
+        area[owner[i]] += weight[i]
+        centre[owner[i]] += weight[i] * complex(x[i], y[i])
+    for n in range(count):
+        centre[n] /= area[n]
+    spread, radius, moments = np.zeros(count), np.zeros(count), np.zeros((count, 3), np.complex128)
+    for i in range(owner.size):
+        n = owner[i]
+        offset = complex(centre[n].imag - y[i], x[i] - centre[n].real)
+        square = offset.real**2 + offset.imag**2
+        spread[n], radius[n] = spread[n] + weight[i] * square, max(radius[n], np.sqrt(square))
+        turn, term = offset * (1 / max(np.sqrt(square), 1e-9)), weight[i] * offset * offset
+        for k in range(3):
+            moments[n, k] += term
+            term *= turn
+    return area, centre, spread, radius, moments
+
+
 def measure(owner: np.ndarray, x: np.ndarray, y: np.ndarray, weight: np.ndarray) -> np.ndarray:
     """The geometry of items numbered from 0, given the owner and weight of each of their pixels."""
-    area = np.bincount(owner, weight)
-    items = np.zeros(len(area), MEASURED)
-
-    def mean(values: np.ndarray) -> np.ndarray:
-        return np.bincount(owner, weight * values, len(area)) / area
-
-    items["id"], items["area"], items["x"], items["y"] = (
-        np.arange(len(area)),
-        area,
-        mean(x),
-        mean(y),
-    )
-    offset = (items["y"][owner] - y) + 1j * (x - items["x"][owner])
-    distance = abs(offset)
-    turn, term = offset / np.maximum(distance, 1e-9), offset * offset
-    spread = np.maximum(mean(distance**2), 1e-9)
-    for k in range(3):
-        items["moments"][:, k] = (mean(term.real) + 1j * mean(term.imag)) / spread
-        term *= turn
-    radius = np.zeros(len(area))
-    np.maximum.at(radius, owner, distance)
+    items = np.zeros(owner.max(initial=-1) + 1, MEASURED)
+    owner, x, y = (np.ascontiguousarray(each, np.int32) for each in (owner, x, y))
+    area, centre, spread, radius, moments = _sums(owner, x, y, weight, len(items))
+    spread = np.maximum(spread / area, 1e-9)
+    items["id"], items["area"] = np.arange(len(items)), area
+    items["x"], items["y"] = centre.real, centre.imag
+    items["moments"] = moments / (area * spread)[:, None]
     items["gyration"], items["radius"] = np.sqrt(spread), radius + 0.5
     return items
 
