@@ -8,16 +8,27 @@ from numpy.typing import ArrayLike
 
 from salgui.models.blocks import Axis, Grid, interpolate
 from salgui.models.channels import Level
-from salgui.models.compute import share, strips
+from salgui.models.compute import kernel, share, strips
 from salgui.models.d4 import SLOTS, measure_blocks
 from salgui.models.finish import finish
 from salgui.models.parameters import CHANNELS, AsymmetryParameters, FinishParameters
 from salgui.models.pixels import as_rgb
 
 
+@kernel
+def _mix(values: np.ndarray, weights: np.ndarray, out: np.ndarray) -> None:
+    for row in range(len(out)):
+        for column in range(out.shape[1]):
+            total = np.float32(0)
+            for slot in range(6):
+                for channel in range(3):
+                    total += weights[slot, channel] * values[row, slot, channel, column]
+            out[row, column] = total
+
+
 @dataclass(frozen=True, eq=False)
 class BlockValues:
-    """The asymmetry of every block of one scale: values[slot, channel, row, column]."""
+    """The asymmetry of every block of one scale: values[row, slot, channel, column]."""
 
     grid: Grid
     values: np.ndarray
@@ -27,7 +38,15 @@ class BlockValues:
             raise ValueError(f"channel must be among {', '.join(CHANNELS)}, not {channel!r}")
         if element not in SLOTS:
             raise ValueError(f"element must be among {', '.join(SLOTS)}, not {element!r}")
-        return self.values[SLOTS[element], list(CHANNELS).index(channel)]
+        return self.values[:, SLOTS[element], list(CHANNELS).index(channel)].copy()
+
+    def mixed(self, weights: np.ndarray) -> np.ndarray:
+        """Each block's sum of values times weights[slot, channel]."""
+        out = np.empty((self.grid.y.count, self.grid.x.count), np.float32)
+        share(
+            lambda strip: _mix(self.values[strip], weights, out[strip]), strips(*out.shape, 30_000)
+        )
+        return out
 
     def sampled(self, channel: str, element: str, ys: np.ndarray, xs: np.ndarray) -> np.ndarray:
         """One feature map at the image coordinates ys × xs."""
@@ -43,7 +62,7 @@ class Asymmetry:
 
     def blocks(self, channel: str, scale: int, element: str) -> np.ndarray:
         """One value per block, as (rows, columns)."""
-        return self._at(scale).of(channel, element).copy()
+        return self._at(scale).of(channel, element)
 
     def feature_map(self, channel: str, scale: int, element: str) -> np.ndarray:
         """The block values interpolated onto the image's pixels, as (H, W)."""
@@ -63,15 +82,15 @@ def grid_on(level: Level, parameters: AsymmetryParameters) -> Grid:
     )
 
 
-def measure(level: Level, grid: Grid) -> BlockValues:
-    """Measure every block of a level under every element, in every channel."""
-    rows, columns = grid.y.pixels(), np.ascontiguousarray(grid.x.pixels().T)
-    values = np.empty((6, 3, grid.y.count, grid.x.count), np.float32)
+def measure(level: Level, grid: Grid, half: Level | None = None) -> BlockValues:
+    """Measure every block under every element, in every channel, and write `half` on the way."""
+    rows, columns = grid.y.pixels(), grid.x.pixels()
+    values = np.empty((grid.y.count, 6, 3, grid.x.count), np.float32)
 
     def fill(strip: slice) -> None:
         wanted = rows[strip]
-        first, last = wanted[0, 0], wanted[-1, -1]
-        measure_blocks(level.rows(first, last + 1), wanted - first, columns, values, strip.start)
+        planes, first = level.holding(int(wanted[0, 0]), int(wanted[-1, -1]) + 1, half)
+        measure_blocks(planes, wanted - first, columns, values[strip])
 
     share(fill, strips(grid.y.count, grid.y.size * columns.size))
     return BlockValues(grid, values)
@@ -87,9 +106,7 @@ def combine(
     for element in parameters.elements:
         weights[SLOTS[element]] += [channel in parameters.channels for channel in CHANNELS]
     weights /= weights.sum() * len(scales)
-    layers = [
-        (each.grid, np.einsum("sc,scyx->yx", weights, each.values)) for each in scales.values()
-    ]
+    layers = [(each.grid, each.mixed(weights)) for each in scales.values()]
     return Asymmetry(interpolate(layers, np.arange(shape[0]), np.arange(shape[1])), scales)
 
 
@@ -154,8 +171,13 @@ def asymmetry_saliency(
     """
     chosen = AsymmetryParameters(block_size, scales, elements, channels, offset_x, offset_y)  # type: ignore[arg-type]
     afterwards = FinishParameters(blur, border_fade, centre_prior)
-    levels = {1: Level(1, as_rgb(image))}
-    while (scale := max(levels)) < max(chosen.scales, default=1):
-        levels[2 * scale] = levels[scale].halved()
-    raw = asymmetry_of(levels.__getitem__, chosen)
+    level, measured = Level(1, rgb := as_rgb(image)), {}
+    while level.scale <= max(chosen.scales, default=0):
+        if level.scale in chosen.scales:
+            half = level.blank_half()
+            wanted = half if level.scale < max(chosen.scales) else None
+            measured[level.scale], level = measure(level, grid_on(level, chosen), wanted), half
+        else:
+            level = level.halved()
+    raw = combine(rgb.shape, chosen, measured.__getitem__)
     return Asymmetry(finish(raw.saliency, afterwards), raw.scales)

@@ -9,28 +9,25 @@ from salgui.models.pixels import frozen, white
 
 
 @kernel
-def _opponent(rgb: np.ndarray, unit: np.float32, planes: np.ndarray) -> None:
-    luminance, red_green, blue_yellow = planes[0], planes[1], planes[2]
-    for i in range(luminance.size):
-        r = np.float32(rgb[3 * i]) * unit
-        g = np.float32(rgb[3 * i + 1]) * unit
-        b = np.float32(rgb[3 * i + 2]) * unit
-        most = max(r, g, b)
-        gain = np.float32(0.5) / most if most >= np.float32(0.1) else np.float32(0)
-        luminance[i] = (r + g + b) * np.float32(1 / 3)
-        # Subtracting before scaling keeps the opponent channels of grey pixels exactly zero.
-        r, g, b = np.float32(rgb[3 * i]), np.float32(rgb[3 * i + 1]), np.float32(rgb[3 * i + 2])
-        red_green[i] = (r - g) * unit * gain
-        blue_yellow[i] = (b - min(r, g)) * unit * gain
+def _opponent(rows: np.ndarray, unit: np.float32, planes: np.ndarray) -> None:
+    # Row by row, so that a pixel is rounded alike in whichever strip it lies.
+    for y in range(len(rows)):
+        rgb, luminance, red_green, blue_yellow = rows[y], planes[0, y], planes[1, y], planes[2, y]
+        for i in range(luminance.size):
+            r, g, b = np.float32(rgb[3 * i]), np.float32(rgb[3 * i + 1]), np.float32(rgb[3 * i + 2])
+            most = max(r, g, b)
+            gain = np.float32(0.5) / most if most * unit >= np.float32(0.1) else np.float32(0)
+            luminance[i] = (r + g + b) * (unit * np.float32(1 / 3))
+            red_green[i], blue_yellow[i] = (r - g) * gain, (b - min(r, g)) * gain
 
 
 @kernel
-def _halve(planes: np.ndarray, out: np.ndarray, first_row: int) -> None:
-    _, height, width = planes.shape
+def _halve(planes: np.ndarray, start: int, stop: int, out: np.ndarray, first_row: int) -> None:
+    width = planes.shape[2]
     for channel in range(3):
-        for y in range((height + 1) // 2):
-            upper, lower = planes[channel, 2 * y], planes[channel, min(2 * y + 1, height - 1)]
-            row = out[channel, first_row + y]
+        for y in range(start, stop, 2):
+            upper, lower = planes[channel, y], planes[channel, min(y + 1, stop - 1)]
+            row = out[channel, first_row + (y - start) // 2]
             for x in range(width // 2):
                 left, right = upper[2 * x] + lower[2 * x], upper[2 * x + 1] + lower[2 * x + 1]
                 row[x] = (left + right) * np.float32(0.25)
@@ -45,7 +42,9 @@ def opponent_channels(rgb: np.ndarray) -> np.ndarray:
     The last two are 0 where m < 0.1.
     """
     planes = np.empty((3, *rgb.shape[:2]), np.float32)
-    _opponent(frozen(rgb.ravel()), np.float32(1 / white(rgb)), planes.reshape(3, -1))
+    _opponent(
+        frozen(np.ascontiguousarray(rgb).reshape(len(rgb), -1)), np.float32(1 / white(rgb)), planes
+    )
     return planes
 
 
@@ -69,12 +68,27 @@ class Level:
             return opponent_channels(self.data[start:stop])
         return np.ascontiguousarray(self.data[:, start:stop])
 
+    def holding(self, start: int, stop: int, half: "Level | None") -> tuple[np.ndarray, int]:
+        """Contiguous planes that include these rows, and the row that they begin with.
+
+        While they are in the processor's cache, their share of the next level is written to `half`.
+        """
+        stop = min(stop + stop % 2, self.shape[0])
+        planes, first = (self.rows(start, stop), start) if self.scale == 1 else (self.data, 0)
+        if half:
+            _halve(planes, start + start % 2 - first, stop - first, half.data, (start + 1) // 2)
+        return planes, first
+
+    def blank_half(self) -> "Level":
+        """The next level, yet to be written."""
+        height, width = self.shape
+        return Level(2 * self.scale, np.empty((3, (height + 1) // 2, (width + 1) // 2), np.float32))
+
     def halved(self) -> "Level":
         """The next level: 2×2 means, an odd side repeating its last row or column."""
-        height, width = self.shape
-        out = np.empty((3, (height + 1) // 2, (width + 1) // 2), np.float32)
+        half = self.blank_half()
         share(
-            lambda strip: _halve(self.rows(2 * strip.start, 2 * strip.stop), out, strip.start),
-            strips(out.shape[1], 2 * width),
+            lambda strip: self.holding(2 * strip.start, 2 * strip.stop, half),
+            strips(half.shape[0], 2 * self.shape[1]),
         )
-        return Level(2 * self.scale, out)
+        return half

@@ -15,6 +15,10 @@ R = TypeVar("R")
 # A container or `taskset` may allow fewer cores than the machine has.
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
+# Once it has seen a block this large freed, glibc keeps smaller ones for reuse. Otherwise it hands
+# every map back to the system, and fetching the pages anew takes a third of a model's time.
+bytes(31 * 2**20)
+
 should_stop: ContextVar[Callable[[], bool]] = ContextVar("should_stop", default=lambda: False)
 
 
@@ -45,7 +49,7 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_pool.cache_clear)  # a child inherits no threads
 
 
-def share(work: Callable[[T], None], parts: Sequence[T]) -> None:
+def share(work: Callable[[T], object], parts: Sequence[T]) -> None:
     """Run `work` on every part, on this thread and on whichever other cores are free."""
     remaining = iter(parts)
 

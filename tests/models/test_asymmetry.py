@@ -17,7 +17,7 @@ def image(height, width, seed=0):
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (1, 50), (300, 7), (19, 21), (41, 83), (97, 131)])
-@pytest.mark.parametrize("size", [2, 3, 7, 20, 128])
+@pytest.mark.parametrize("size", [2, 3, 7, 20, 41, 128])
 def test_every_map_matches_the_oracle_at_awkward_sizes(shape, size):
     rgb = image(*shape)
     result = asymmetry_saliency(rgb, size, SCALES)
@@ -31,10 +31,11 @@ def test_every_map_matches_the_oracle_at_awkward_sizes(shape, size):
     assert_allclose(result.saliency, np.mean(list(maps.values()), axis=0), atol=1e-5)
 
 
-def test_an_image_of_many_strips_matches_the_oracle():
+@pytest.mark.parametrize("size", [13, 55])
+def test_an_image_of_many_strips_matches_the_oracle(size):
     rgb = image(701, 903)
-    maps = oracles.feature_maps(rgb, 13, offset=(5, -3))
-    result = asymmetry_saliency(rgb, 13, offset_y=5, offset_x=-3)
+    maps = oracles.feature_maps(rgb, size, offset=(5, -3))
+    result = asymmetry_saliency(rgb, size, offset_y=5, offset_x=-3)
     assert_allclose(result.saliency, np.mean(list(maps.values()), axis=0), atol=1e-5)
 
 
