@@ -1,3 +1,4 @@
+from .analysis.opened import open_scene as open_scene
 from .files.images import read_image as read_image
 from .models.asymmetry import asymmetry_saliency as asymmetry_saliency
 from .models.feasibility import is_feasible as is_feasible

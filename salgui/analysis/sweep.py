@@ -17,7 +17,7 @@ from salgui.models.compute import checkpoint
 from salgui.models.fields import Choice, Number, Subset
 from salgui.scene import popout
 from salgui.scene.cache import forgetting
-from salgui.scene.image import table
+from salgui.scene.reach import overlap
 from salgui.scene.saliency import model_map
 from salgui.scene.scene import Scene
 from salgui.scene.study import CUT_SCORES, SCORES, SWEPT
@@ -120,23 +120,9 @@ def usual_score(scene: Scene, names: list[str]) -> str:
     return "overlap" if known and not whole else "separation"
 
 
-def _overlap(scene: Scene) -> float:
-    """The intersection over union of the cut's figure and the true one, counted in nodes."""
-    if not isinstance(scene.stimulus, Display):
-        raise ValueError(
-            "overlap needs a true figure, which only generated displays and bar samples have"
-        )
-    solution, items = popout.solution(scene), table(scene.stimulus).items
-    nodes, targets = solution.setting.nodes, items[items["figure"]]
-    if nodes.ids is None:
-        raise ValueError("overlap is counted in items: choose the item graph or the bar lattice")
-    true, found = np.isin(nodes.ids, targets["id"]), solution.cut.figure
-    return float((true & found).sum() / (true | found).sum()) if (true | found).any() else 1.0
-
-
 def _measure(scene: Scene, score: str, truth: Truth | None) -> float:
     if score == "overlap":
-        return _overlap(scene)
+        return overlap(scene)
     if score == "separation":
         return popout.solution(scene).cut.separation
     if score == "margin":

@@ -45,5 +45,5 @@ def reading_document(path: Path, *kinds: str) -> Iterator[dict[str, Any]]:
         yield document
     except KeyError as error:
         raise ValueError(f"{path}: it is damaged: {error} is missing") from None
-    except (ValueError, TypeError, AttributeError, OverflowError) as error:
+    except (ValueError, TypeError, AttributeError, OverflowError, EOFError) as error:
         raise ValueError(f"{path}: it is damaged: {error}") from None

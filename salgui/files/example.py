@@ -5,7 +5,7 @@ from pathlib import Path
 from threading import Lock
 
 from salgui.files.displays import write_displays
-from salgui.files.store import cache_folder
+from salgui.files.places import cache_folder
 from salgui.stimuli.generate import item_table
 from salgui.stimuli.recipes import DisplayParameters, ItemParameters
 from salgui.stimuli.stimulus import Display

@@ -6,9 +6,8 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from platformdirs import user_data_path
-
 from salgui.files.documents import reading_document, write_document
+from salgui.files.places import data_folder
 from salgui.models.fields import Choice, Parameters, Text, declare
 
 NAME = "salgui-review.json"
@@ -27,7 +26,7 @@ Review = dict[str, Remark]
 def _places(folder: Path) -> tuple[Path, Path]:
     """In the folder, so that it travels with the set; or, if that is read-only, with the user."""
     name = hashlib.sha256(os.fsencode(folder.resolve())).hexdigest()[:32]
-    return folder / NAME, user_data_path("salgui", appauthor=False) / "reviews" / f"{name}.json"
+    return folder / NAME, data_folder() / "reviews" / f"{name}.json"
 
 
 def read_review(folder: Path) -> Review:

@@ -32,3 +32,10 @@ def load_sample(name: str) -> Stimulus:
     title, file = PHOTOGRAPHS[name]
     with as_file(files("skimage") / "data" / file) as path:
         return Picture(title, read_pixels(path, background=1))
+
+
+def sample_name(stimulus: Stimulus) -> str | None:
+    """The name that `load_sample` gives this very stimulus for."""
+    titled = [name for name, (title, _) in PHOTOGRAPHS.items() if title == stimulus.name]
+    names = [*titled, *BARS, *SEARCH_DISPLAYS]
+    return next((name for name in names if load_sample(name) == stimulus), None)

@@ -9,13 +9,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from platformdirs import user_cache_path
+from salgui.files.places import cache_folder
 
 MOST_ENTRIES = 40_000
-
-
-def cache_folder() -> Path:
-    return user_cache_path("salgui", appauthor=False)
 
 
 @cache

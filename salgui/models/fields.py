@@ -25,6 +25,10 @@ class Spec:
         """Read and check a value as a person types it."""
         return self.check(text)
 
+    def text(self, value: Any) -> str:
+        """What `parse` reads as this value."""
+        return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+
 
 @dataclass(frozen=True)
 class Switch(Spec):
@@ -121,6 +125,9 @@ class Points(Spec):
         groups = re.sub(r",\s+", ",", text).replace(";", " ").split()
         return self.check(each.split(",") for each in groups)
 
+    def text(self, value: Any) -> str:
+        return " ".join(",".join(Spec.text(self, number) for number in each) for each in value)
+
 
 @dataclass(frozen=True)
 class Boxes(Points):
@@ -168,6 +175,9 @@ class Subset(Spec):
         return self.check(
             o for w in words for o in (presets[w] if w in presets else [_named(self.options, w)])
         )
+
+    def text(self, value: Any) -> str:
+        return ",".join(map(str, value))
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from . import graphs as graphs
 from . import image as image
 from . import items as items
 from . import popout as popout
+from . import reach as reach
 from . import saliency as saliency
 from . import selection as selection
 from . import verdict as verdict

@@ -15,6 +15,7 @@ from salgui.models.parameters import (
 from salgui.scene.audit import AuditParameters, ViewingParameters
 from salgui.scene.study import EvaluationParameters, ImportParameters, SweepParameters
 from salgui.stimuli.parameters import GraphParameters
+from salgui.stimuli.recipes import DisplayParameters, ItemParameters
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,9 @@ class ViewParameters(Parameters):
     audit_row: str | None = declare(
         None, Text("Audited display", "The name of the display that the audit explains.")
     )
+    element: str = declare(
+        "rot90", Choice("Transform", "The element of D4 that is animated.", ELEMENTS, icons=True)
+    )
     inspect_channel: str = declare(
         "luminance", Choice("Channel", "The inspected channel.", CHANNELS)
     )
@@ -79,3 +83,10 @@ GROUPS: dict[str, type[Parameters]] = {
     "viewing": ViewingParameters,
     "view": ViewParameters,
 }
+# With the groups that belong to the stimulus.
+EDITABLE = {**GROUPS, "display": DisplayParameters, "item": ItemParameters}
+
+
+def flag_groups(workspace: str | None) -> dict[str, type[Parameters]]:
+    """The groups in the order in which they claim a flag that several have, such as --delta."""
+    return dict(sorted(GROUPS.items(), key=lambda each: each[0] != workspace))

@@ -1,0 +1,51 @@
+"""A lesson: scenes in order, each with its words and the few panels and controls that it needs."""
+
+from dataclasses import dataclass
+
+from salgui.models.fields import Parameters, Switch, Text, declare
+from salgui.scene.parameters import EDITABLE
+from salgui.scene.scene import Scene
+
+MOST_STEPS = 500
+MOST_PANELS = 6
+
+
+@dataclass(frozen=True)
+class Words(Parameters):
+    title: str = declare("", Text("Title", "The step's heading."))
+    caption: str = declare("", Text("Caption", "What there is to see, in a few sentences."))
+    try_this: str = declare("", Text("Try", "Something for the class to do."))
+    guess: bool = declare(
+        False, Switch("Guess first", "In a presentation, the results are hidden at first.")
+    )
+
+
+@dataclass(frozen=True)
+class Step:
+    """`panels` are rows of names. Each of the `controls` is "group.parameter"."""
+
+    scene: Scene
+    words: Words
+    panels: tuple[tuple[str, ...], ...]
+    controls: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        names = [name for row in self.panels for name in row]
+        if not all(isinstance(name, str) for name in names) or not all(self.panels):
+            raise ValueError("a step's panels must be rows of names")
+        if not len(set(names)) == len(names) <= MOST_PANELS:
+            raise ValueError(f"a step has up to {MOST_PANELS} different panels")
+        for control in self.controls:
+            group, _, name = control.partition(".")
+            if group not in EDITABLE or name not in EDITABLE[group].specs():
+                raise ValueError(f"there is no control called {control!r}")
+
+
+@dataclass(frozen=True)
+class Lesson:
+    title: str
+    steps: tuple[Step, ...]
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.title, str) or not 1 <= len(self.steps) <= MOST_STEPS:
+            raise ValueError(f"a lesson has a title, and from 1 to {MOST_STEPS} steps")
