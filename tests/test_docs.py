@@ -11,7 +11,9 @@ from salgui.cli import main
 ROOT = Path(__file__).parents[1]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/interfaces.md", "docs/audit.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/interfaces.md", "docs/audit.md", "docs/figures.md"]
+)
 def test_the_examples_run(qapp, tmp_path, monkeypatch, noise, page):
     monkeypatch.chdir(tmp_path)
     for name in ("photo.jpg", "other.png"):

@@ -1,9 +1,11 @@
 """File dialogs that leave the event loop running."""
 
+import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 
 def _open(dialog: QFileDialog, chosen: Callable[[Path], None]) -> None:
@@ -28,13 +30,41 @@ def ask_folder(window: QWidget, title: str, chosen: Callable[[Path], None]) -> N
     _open(dialog, chosen)
 
 
+def _confirm(window: QWidget, title: str, path: Path, then: Callable[[], None]) -> None:
+    answer = QMessageBox.StandardButton
+    text = f"{path.name} already exists.\nDo you want to replace it?"
+    box = QMessageBox(QMessageBox.Icon.Warning, title, text, answer.Yes | answer.No, window)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setDefaultButton(answer.No)
+    box.accepted.connect(then)
+    box.finished.connect(box.deleteLater)
+    box.open()
+
+
 def ask_to_save(
-    window: QWidget, title: str, kinds: Mapping[str, str], chosen: Callable[[Path, str], None]
+    window: QWidget,
+    title: str,
+    kinds: Mapping[str, str],
+    chosen: Callable[[Path, str], None],
+    start: str = "",
 ) -> None:
-    """`kinds` maps each kind of file to its suffix. The dialog asks before it replaces a file."""
+    """`kinds` maps each kind of file to its suffix. The user is asked before a file is replaced.
+
+    A name that ends in one of the suffixes decides the kind. Any other gets the chosen kind's.
+    """
     filters = {f"{kind} (*.{suffix})": kind for kind, suffix in kinds.items()}
-    dialog = QFileDialog(window, title, "", ";;".join(filters))
+    dialog = QFileDialog(window, title, start, ";;".join(filters))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setDefaultSuffix(next(iter(kinds.values())))
-    dialog.filterSelected.connect(lambda each: dialog.setDefaultSuffix(kinds[filters[each]]))
-    _open(dialog, lambda path: chosen(path, filters[dialog.selectedNameFilter()]))
+
+    def named(path: Path) -> None:
+        selected = filters[dialog.selectedNameFilter()]
+        for kind in (selected, *kinds):
+            if path.name.lower().endswith(f".{kinds[kind]}"):
+                return chosen(path, kind)
+        # The dialog has asked only about the name as it was typed.
+        whole = path.with_name(f"{path.name}.{kinds[selected]}")
+        if os.path.lexists(whole):
+            return _confirm(window, title, whole, lambda: chosen(whole, selected))
+        return chosen(whole, selected)
+
+    _open(dialog, named)

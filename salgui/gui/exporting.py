@@ -1,23 +1,29 @@
-"""Export displays, scores and sweeps."""
+"""Export displays, scores, sweeps and figures, one at a time and off the GUI thread."""
 
-from collections.abc import Callable
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
 from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QInputDialog, QWidget
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QInputDialog, QMenu
 
+from salgui.files.inputs import refuse_input
 from salgui.files.tables import write_text
 from salgui.gui.dialogs import ask_folder, ask_to_save
+from salgui.gui.figures.commands import FigureCommands
 from salgui.gui.job import Job
 from salgui.gui.state import State
 from salgui.gui.worker import Failure, Lane, Task
 from salgui.stimuli.recipes import MAX_DISPLAYS
 from salgui.stimuli.stimulus import Display
 
-_BUSY = "The last export is still being written."
+if TYPE_CHECKING:
+    from salgui.gui.window import Window
 
 
 class Exporter(QObject):
@@ -25,16 +31,57 @@ class Exporter(QObject):
     progressed = Signal(int, int)
     reported = Signal(str, bool)  # the outcome, and whether it is a problem
 
-    def __init__(self, state: State, window: QWidget) -> None:
+    def __init__(self, state: State, window: Window) -> None:
         super().__init__(window)
         self._state, self._window = state, window
         self.lane = Lane(self)
+        self._folder = Path()
+
+    def add_commands(self, file: QMenu, edit: QMenu) -> dict[str, QAction]:
+        """Put figures, animations and arrays into the menus, and return the actions by name."""
+        return FigureCommands(self._window, file, edit).actions
+
+    def free(self) -> bool:
+        """Whether an export can start. If not, the user is told."""
+        if self.lane.busy:
+            self.reported.emit("The last export is still being written.", True)
+        return not self.lane.busy
+
+    def start(
+        self, work: Callable[[], Any], done: Callable[[Any], str] = "Wrote {}".format
+    ) -> None:
+        """`done` takes the result on the GUI thread, and returns what to tell the user."""
+
+        def finish(result: Any) -> None:
+            if isinstance(result, Failure):
+                self.reported.emit(f"Could not export: {result.message}", True)
+            else:
+                self.reported.emit(done(result), False)
+
+        self.lane.submit([Task(work, finish)])
+        self.started.emit()
+
+    def save(self, kinds: Mapping[str, str], stem: str, write: Callable[[Path, str], None]) -> None:
+        """Ask for a file of one of the kinds, and have a worker write it."""
+        scene = self._state.scene
+
+        def work(path: Path, kind: str) -> Path:
+            refuse_input(path, scene)
+            write(path, kind)
+            return path
+
+        def chosen(path: Path, kind: str) -> None:
+            self._folder = path.parent
+            self.start(partial(work, path, kind))
+
+        if self.free():
+            ask_to_save(self._window, "Export", kinds, chosen, str(self._folder.resolve() / stem))
 
     def ask(self) -> None:
         display = self._state.scene.stimulus
-        if self.lane.busy:
-            self.reported.emit(_BUSY, True)
-        elif not isinstance(display, Display):
+        if not self.free():
+            return
+        if not isinstance(display, Display):
             self.reported.emit("Only displays made here can be exported: generate one first.", True)
         elif isinstance(display.source, str):
             self._ask_where(display, 1)
@@ -80,7 +127,7 @@ class Exporter(QObject):
     def _ask_to_write(
         self, job: Job, workspace: str, kinds: dict[str, str], text: Callable[[Any, str, Path], str]
     ) -> None:
-        result, data = job.result, self._state.scene.data
+        result = job.result
         if (
             not job.complete_for(self._state.scene)
             or isinstance(result, Failure)
@@ -89,25 +136,10 @@ class Exporter(QObject):
             self.reported.emit(
                 f"There is nothing to export until the {workspace} workspace has its results.", True
             )
-        elif self.lane.busy:
-            self.reported.emit(_BUSY, True)
         else:
-
-            def write(path: Path, kind: str) -> Path:
-                from salgui.files.datasets import table_of
-
-                if data and (table := table_of(data)) and path.exists() and path.samefile(table):
-                    raise ValueError(f"{path} is the fixation table: choose another name")
-                write_text(path, text(result, kind, path))
-                return path
-
-            ask_to_save(
-                self._window, "Export", kinds, lambda *chosen: self._start(partial(write, *chosen))
+            self.save(
+                kinds, "scores", lambda path, kind: write_text(path, text(result, kind, path))
             )
-
-    def _start(self, work: Callable[[], Path]) -> None:
-        self.lane.submit([Task(work, self._done)])
-        self.started.emit()
 
     def _export(self, display: Display, number: int, parent: Path) -> None:
         def work() -> Path:
@@ -119,10 +151,4 @@ class Exporter(QObject):
             )
             return folder
 
-        self._start(work)
-
-    def _done(self, result: Path | Failure) -> None:
-        if isinstance(result, Failure):
-            self.reported.emit(f"Could not export: {result.message}", True)
-        else:
-            self.reported.emit(f"Wrote {result}", False)
+        self.start(work)

@@ -2,47 +2,63 @@
 
 import os
 import sys
-from pathlib import Path
+from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QBuffer, Qt
-from PySide6.QtWidgets import QApplication, QDockWidget, QToolBar, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
 
-from salgui.files.output import replacing
 from salgui.gui.app import application
-from salgui.gui.widgets.form import Form
+from salgui.gui.figures.commands import views_of
+from salgui.gui.figures.options import FigureOptions
+from salgui.gui.figures.studio import Studio
 from salgui.gui.window import Window
+from salgui.gui.worker import Failure, Task
+from salgui.gui.workspaces import WORKSPACES
 from salgui.scene.scene import Scene
 
 
-def render(scene: Scene, workspace: str, path: Path, size: tuple[int, int], look: str) -> None:
-    """Draw a workspace's views, without its controls, to a PNG file."""
+def _show_only(window: Window, names: Sequence[str]) -> None:
+    docks = window.docks.docks
+    for name in names:
+        if name not in docks or name.endswith("controls"):
+            known = ", ".join(each for each in docks if not each.endswith("controls"))
+            raise ValueError(f"--panel must be among {known}, not {name!r}")
+    for dock in docks.values():
+        dock.hide()
+    shown = [docks[name] for name in names]
+    for dock in shown:
+        window.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, dock, Qt.Orientation.Horizontal)
+        dock.show()
+    window.resizeDocks(
+        shown, [window.width() // len(shown)] * len(shown), Qt.Orientation.Horizontal
+    )
+
+
+def render(
+    scene: Scene,
+    workspace: str | None,
+    panels: Sequence[str],
+    options: FigureOptions,
+    write: Callable[[Studio], None],
+) -> None:
+    """Open a window out of sight, and have `write` draw some panels or the workspace's views."""
     if sys.platform == "linux" and QApplication.instance() is None:
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
     application()
-    window = Window(scene, workspace=workspace)
+    window = Window(scene, workspace=workspace or next(iter(WORKSPACES)))
     try:
-        window.choose_theme(look)
         window.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-        for widget in window.findChildren(QWidget):
-            if widget.property("screen_only") or isinstance(widget, QToolBar):
-                widget.hide()
-        window.menuBar().hide()
-        window.statusBar().hide()
-        window.setFixedSize(*size)
+        window.setFixedSize(1600, 900)
         window.show()
-        window.wait_until_idle()  # the docks must settle first, or their sizes depend on timing
-        for dock in window.docks.docks.values():
-            dock.setFeatures(QDockWidget.DockWidgetFeature.NoDockWidgetFeatures)
-            if isinstance(dock.widget(), Form):
-                dock.hide()
+        QApplication.processEvents()
+        if panels:
+            _show_only(window, panels)
         window.wait_until_idle()
-        for panel in window.docks.visible_panels():
-            if panel.problem:
-                raise ValueError(panel.problem)
-        encoded = QBuffer()
-        window.grab().save(encoded, "PNG")
-        with replacing(path) as file:
-            file.write(encoded.data().data())
+        studio, outcome = Studio(window, panels or views_of(window), options), list[object]()
+        window.exporter.lane.submit([Task(lambda: write(studio), outcome.append)])
+        window.wait_until_idle()
+        if isinstance(outcome[0], Failure):
+            raise ValueError(outcome[0].message)
     finally:
         window.close()
         window.shutdown()

@@ -3,14 +3,16 @@
 import logging
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
 from salgui.files.errors import explain
-from salgui.models.compute import Stopped, should_stop
+from salgui.models.compute import Stopped, checkpoint, should_stop
+
+T = TypeVar("T")
 
 # Superseded work may finish within this many seconds. Dropping it all would freeze a drag.
 PATIENCE = 0.5
@@ -47,6 +49,7 @@ class Lane(QObject):
     finished = Signal(float)  # a batch ran to its end, in this many seconds
     _delivered = Signal(object, object)
     _ended = Signal(object)
+    _posted = Signal(object)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -56,6 +59,32 @@ class Lane(QObject):
         self._stopping = self._closed = False
         self._delivered.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         self._ended.connect(self._end, Qt.ConnectionType.QueuedConnection)
+        self._posted.connect(self._perform, Qt.ConnectionType.QueuedConnection)
+
+    def post(self, step: Callable[[], object]) -> None:
+        """From a task, have the GUI thread take a step, even if the task has been stopped."""
+        self._posted.emit(step)
+
+    def call(self, step: Callable[[], T]) -> T:
+        """From a task, have the GUI thread take a step, and wait for its result."""
+        future: Future[T] = Future()
+
+        def attempt() -> None:
+            if future.set_running_or_notify_cancel():
+                try:
+                    future.set_result(step())
+                except Exception as error:
+                    future.set_exception(error)
+
+        checkpoint()
+        self.post(attempt)
+        while not wait([future], 0.05).done:
+            if should_stop.get()() and future.cancel():
+                raise Stopped
+        return future.result()
+
+    def _perform(self, step: Callable[[], object]) -> None:
+        step()
 
     def submit(self, tasks: Sequence[Task]) -> None:
         if self._closed:

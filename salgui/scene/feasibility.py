@@ -33,7 +33,7 @@ def _bounds(criterion: str, delta: float, z: int) -> np.ndarray:
         along = np.r_[0, np.hypot(*np.diff(line, axis=0).T).cumsum()]
         even = np.arange(0, along[-1], 0.05)
         points = np.column_stack([np.interp(even, along, each) for each in line.T])
-        pieces.append(np.stack([points[:-1], points[1:]], axis=1)[:: 3 if delta else 1])
+        pieces.append(np.stack([points[:-1], points[1:]], axis=1)[:: 5 if delta else 1])
     segments = np.concatenate(pieces)
     return segments[abs(segments).max(axis=2).min(axis=1) < PLANE_EXTENT]
 

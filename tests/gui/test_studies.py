@@ -108,7 +108,7 @@ def test_maps_from_a_folder_join_the_table_and_the_exports(study, tmp_path):
 def test_an_export_never_replaces_the_fixation_table(study, tmp_path, monkeypatch):
     table = tmp_path / "set/fixations.csv"
     before = table.read_bytes()
-    monkeypatch.setattr(exporting, "ask_to_save", lambda *asked: asked[-1](table, "Summary"))
+    monkeypatch.setattr(exporting, "ask_to_save", lambda *asked: asked[3](table, "Summary"))
     study.commands["export_scores"].trigger()
     study.wait_until_idle()
     assert "is the fixation table" in study.notice.text.text()

@@ -53,6 +53,7 @@ class Layer:
     canvas: "Canvas | None" = None
     visible = True
     clipped = True  # or it may reach a little beyond the frame
+    screen_only = False
     opacity = 1.0
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
@@ -112,7 +113,7 @@ class Canvas(Sheet):
         painter.save()
         painter.setClipRect(frame.area.toAlignedRect())
         for layer in self._layers:
-            if layer.visible and layer.opacity:
+            if layer.visible and layer.opacity and not (layer.screen_only and theme.in_figure()):
                 painter.setClipping(layer.clipped)
                 painter.setOpacity(layer.opacity)
                 layer.paint(painter, frame)

@@ -111,7 +111,9 @@ class Ramp(Sheet):
         line, (low, high) = self.line, self.scale.limits
         bar = QRectF(3, 1.8 * line, round(0.75 * line), self.height() - 2.3 * line)
         painter.drawImage(bar, self._ramp)
-        painter.setPen(theme.colour("text" if self.hasFocus() else "border"))
+        painter.setPen(
+            theme.colour("text" if self.hasFocus() and not theme.in_figure() else "border")
+        )
         painter.drawRect(bar)
         painter.setPen(theme.colour("muted"))
         painter.drawText(QPointF(2, line), self._title)

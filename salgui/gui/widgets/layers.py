@@ -7,12 +7,14 @@ from itertools import compress
 
 import numpy as np
 from numpy.typing import ArrayLike
+from pyqtgraph import arrayToQPath
 from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QPainterPath, QPixmap, QTransform
 
 from salgui.gui import theme
+from salgui.gui.figures.recording import record_array
 from salgui.gui.widgets.canvas import Frame, Layer
 from salgui.gui.widgets.sheet import CENTRE
 
@@ -80,6 +82,10 @@ class Raster(Layer):
     def paint(self, painter: QPainter, frame: Frame) -> None:
         if not self.levels or not frame.seen.intersects(self._rect):
             return
+        if theme.in_figure():
+            part, target = self._part(self.levels[0], frame)
+            record_array(painter, target, part, self._colouring)
+            return
         on_screen = (
             painter.device().devicePixelRatioF() * frame.transform.m11() * self._rect.width()
         )
@@ -92,6 +98,14 @@ class Raster(Layer):
         painter.setRenderHint(Hint.SmoothPixmapTransform, on_screen < 2.5 * data.shape[1])
         painter.setRenderHint(Hint.Antialiasing, False)
         painter.drawImage(target, self._drawn[1])
+
+
+def _joined(segments: np.ndarray) -> QPainterPath:
+    """One path, in which segments that follow each other make one line."""
+    kept = np.ones((len(segments), 2), bool)
+    kept[1:, 0] = (segments[1:, 0] != segments[:-1, 1]).any(axis=1)
+    starts = (kept & (True, False))[kept]
+    return arrayToQPath(*segments[kept].T, connect=~np.roll(starts, -1))
 
 
 class Strokes(Layer):
@@ -125,6 +139,11 @@ class Strokes(Layer):
         ends, pen = frame.place(self.segments), theme.pen(self._colour, self._width)
         if self._dashed:
             pen.setStyle(Qt.PenStyle.DashLine)
+        if theme.in_figure():
+            pen.setCapStyle(Qt.PenCapStyle.RoundCap)
+            pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+            painter.strokePath(_joined(ends), pen)
+            return
         painter.setPen(pen)
         painter.setRenderHint(Hint.Antialiasing, self._smooth)
         lines = _primitives(QLineF, ends.reshape(-1, 4))

@@ -42,6 +42,9 @@ class Legend(Sheet):
     def minimumSizeHint(self) -> QSize:
         return QSize(0, self.line + 2)
 
+    def figure_width(self) -> float:
+        return 15 * self.line
+
     def figure_height(self, width: float) -> float:
         return self.heightForWidth(int(width))
 

@@ -42,11 +42,13 @@ class Plot(Canvas):
         return QSize(150, 7 * self.line)
 
     def figure_width(self) -> float:
-        return 14 * self.line
+        return 13 * self.line
 
     def figure_height(self, width: float) -> float:
         left, top, right, bottom = self._margins({})
-        return (width - left - right) * (1 if self.square else 0.62) + top + bottom
+        if self.square:
+            return width - left - right + top + bottom
+        return max(0.48 * width, 10 * self.line) + top + bottom
 
     def label_x(self, text: str) -> None:
         self.x_label = text

@@ -31,11 +31,14 @@ class Tiles(Sheet):
         self.maps = maps
         self.update()
 
+    def figure_width(self) -> float:
+        return 15 * self.line
+
     def figure_height(self, width: float) -> float:
         if not self.maps:
             return 0
         rows, columns = next(iter(self.maps.values())).shape
-        across = min(len(self.maps), max(2, int(width / self.line / 9)))
+        across = min(len(self.maps), max(2, int(width / self.line / 10)))
         return math.ceil(len(self.maps) / across) * (
             width / across * rows / columns + self.line + 4
         )

@@ -100,7 +100,7 @@ class FixationsPanel(Panel):
         places = entry.fixations if entry else np.empty((0, 2))
         self.dots.set_points(places[:: len(places) // _MOST_DOTS + 1])
         if not self.state.scene.data:
-            self.caption.setText(f"Click where you look. So far: {len(places)}.")
+            self.caption.setText(f"Click where you look. Fixations so far: {len(places)}.")
         else:
             self.caption.setText(
                 f"Fixations: {len(places):,}." if entry else "This image is not in the data set."

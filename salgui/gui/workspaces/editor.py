@@ -42,6 +42,8 @@ class Editor(ImageView):
             self.add(Strokes(colour, width)) for colour, width in (("k", 3.5), ("w", 1.5))
         ]
         self.knobs = [self.add(Dots(11, "w", "k", symbol)) for symbol in "os"]
+        for knob in self.knobs:
+            knob.screen_only = True
         self.clicked.connect(self._click_beside)
         self.nudged.connect(self._nudge)
 

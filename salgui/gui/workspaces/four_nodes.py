@@ -35,12 +35,12 @@ class Drawing(Sheet):
         self.nodes: FourNodes | None = None
 
     def figure_width(self) -> float:
-        return 13 * self.line
+        return 15 * self.line
 
     def figure_height(self, width: float) -> float:
         if width > 26 * self.line:
             return width / 2 - 5 * self.line
-        return max(2 * min(width - 5 * self.line, 12 * self.line), width)
+        return max(2 * min(width - 4 * self.line, 12 * self.line), width)
 
     def paint(self, painter: QPainter) -> None:
         if self.nodes is None:

@@ -67,7 +67,7 @@ class Transforms(Sheet):
             box = QRectF(x, y + line, side, side)
             painter.drawImage(box, scale.image(values))
             painter.setPen(QColor(theme.current().border))
-            painter.drawRect(box.adjusted(0, 0, -1, -1))
+            painter.drawRect(box)
 
         values = [*block.values, block.average.mean()]
         for index, name in enumerate((*NAMES, "average")):

@@ -58,7 +58,7 @@ class ScoreSheet(Sheet):
         return QSize(200, (2 * len(self.rows) + 1) * self.line + 6)
 
     def figure_width(self) -> float:
-        return 46 * self.line if self.rows else super().figure_width()
+        return 44 * self.line if self.rows else super().figure_width()
 
     def figure_height(self, width: float) -> float:
         return self.minimumSizeHint().height() + 0.3 * self.line * len(self.rows)
@@ -135,6 +135,7 @@ class RocPanel(Panel):
         super().__init__(state)
         self._result: Evaluation | None = None
         self.truth = QComboBox()
+        self.truth.setAccessibleName("Predicting")
         self.truth.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.truth.setToolTip(
             "What the maps are to predict: the fixations, or another model's map."
@@ -248,6 +249,7 @@ class BrowserPanel(Panel):
         super().__init__(state)
         self.model = ImageScores()
         self.score = QComboBox()
+        self.score.setAccessibleName("Score")
         self.score.addItems(list(GAZE_SCORES.values()))
         self.score.setCurrentIndex(self.model.score)
         self.table = table = QTableView(showGrid=False, wordWrap=False)

@@ -97,7 +97,7 @@ class Cells(Sheet):
         columns, rows, *_ = (*self.sweep.scores.shape, 1) if self.sweep else (1, 1)
         if rows == 1:
             return 0.6 * width
-        down = (width - 3 * self.line) / columns * (self.tallest() if self.tallest() < 2 else 0.66)
+        down = (width - 3 * self.line) / columns * (self.tallest() if self.tallest() < 2 else 0.9)
         return 2 * self.line + 4 + rows * max(down, self.line)
 
     def boxes(self) -> dict[Cell, QRectF]:
@@ -183,7 +183,11 @@ class HeatMap(Cells):
         if np.isfinite(value := sweep.scores[cell]):
             colour = self.scale.image(np.array([[value]])).pixelColor(0, 0)
             painter.fillRect(box.adjusted(0, 0, 0.5, 0.5), colour)
-            text = f"{value:.3f}" + " ★" * (cell == sweep.best)
+            text, star = f"{value:.3f}", "★" * (cell == sweep.best)
+            if self.fontMetrics().horizontalAdvance(f"{text} {star}") < box.width():
+                text = f"{text} {star}".strip()
+            elif star:
+                text = star
             if (
                 self.fontMetrics().horizontalAdvance(text) < box.width()
                 and box.height() > self.fontMetrics().height()
