@@ -77,6 +77,7 @@ def build_menus(window: Window) -> dict[str, QAction]:
     actions["redo"] = _add(edit, "&Redo", window.state.redo, Key.Redo, "Ctrl+Shift+Z")
     edit.addSeparator()
     actions["pin"] = _add(edit, "&Pin This Scene", window.pin, "Ctrl+Shift+P")
+    actions |= exporter.add_commands(file, edit)
     bar.addMenu(opener.samples_menu)
 
     view = bar.addMenu("&View")
