@@ -158,5 +158,5 @@ class Auditor(QObject):
                 report.write_audit(path, summary)
             return path
 
-        start = self._window.exporter._start
+        start = self._window.exporter.start
         ask_to_save(self._window, "Export the audit", kinds, lambda *to: start(partial(write, *to)))

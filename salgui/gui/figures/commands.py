@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QPoint, Qt
 from PySide6.QtGui import QAction, QImage, QKeySequence
-from PySide6.QtWidgets import QApplication, QMenu, QProgressDialog
+from PySide6.QtWidgets import QApplication, QMenu, QProgressBar, QProgressDialog
 
 from salgui.gui.figures.dialog import FigureDialog, Slider
 from salgui.gui.figures.options import ANIMATIONS, FIGURES, FigureOptions
@@ -36,6 +36,24 @@ def views_of(window: Window) -> list[str]:
     ]
 
 
+class _Blocker(QProgressDialog):
+    """Keeps the user from editing the scene while an animation moves it."""
+
+    def __init__(self, window: Window) -> None:
+        super().__init__("Drawing the animation…", "Stop", 0, 0, window)
+        self.setWindowTitle("Export")
+        self.setBar(bar := QProgressBar())  # its own setValue would run the event loop
+        self._bar = bar
+        self.canceled.connect(window.exporter.lane.stop)
+        window.exporter.progressed.connect(self._advance)
+        self.setWindowModality(Qt.WindowModality.WindowModal)
+        self.show()
+
+    def _advance(self, done: int, total: int) -> None:
+        self._bar.setMaximum(total)
+        self._bar.setValue(done)
+
+
 class FigureCommands(QObject):
     def __init__(self, window: Window, file: QMenu, edit: QMenu) -> None:
         super().__init__(window)
@@ -44,7 +62,7 @@ class FigureCommands(QObject):
         commands: list[tuple[QMenu, str, str, Callable[[], None], str]] = [
             (file, "export_figure", "Export &Figure…", self.ask_figure, "Ctrl+Shift+E"),
             (file, "export_animation", "Export Animatio&n…", self.ask_animation, ""),
-            (file, "export_maps", "Export M&aps…", partial(self.ask_arrays, "maps"), ""),
+            (file, "export_maps", "Export Maps…", partial(self.ask_arrays, "maps"), ""),
             (
                 file,
                 "export_graph",
@@ -165,7 +183,7 @@ class FigureCommands(QObject):
         studio, fps = Studio(self._window, dialog.names, dialog.options), dialog.options.fps
 
         def write(path: Path, _: str) -> None:
-            progress = lane.call(self._block)
+            progress = lane.call(partial(_Blocker, self._window))
             try:
                 frames = studio.frames(slide, self._exporter.progressed.emit)
             finally:
@@ -173,15 +191,6 @@ class FigureCommands(QObject):
             write_animation(path, frames, fps)
 
         self._exporter.save(ANIMATIONS, slide.name, write)
-
-    def _block(self) -> QProgressDialog:
-        """Keep the user from editing the scene while an animation moves it."""
-        progress = QProgressDialog("Drawing the animation…", "Stop", 0, 0, self._window)
-        progress.setWindowTitle("Export animation")
-        progress.setWindowModality(Qt.WindowModality.WindowModal)
-        progress.canceled.connect(self._exporter.lane.stop)
-        progress.show()
-        return progress
 
     def ask_arrays(self, which: str) -> None:
         scene = self._window.state.scene

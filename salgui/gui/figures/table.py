@@ -1,4 +1,4 @@
-"""The rows of a table that are in view, as part of a figure."""
+"""The cells of a table that are in view, as part of a figure."""
 
 from PySide6.QtCore import QLineF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QBrush, QFontMetricsF, QIcon, QImage, QPainter, QPixmap
@@ -27,7 +27,14 @@ class Table(Part):
         self._metrics = metrics = QFontMetricsF(self._font)
         last = view.rowAt(view.viewport().height() - 1) % (model.rowCount() or 1)
         rows = range(max(view.rowAt(0), 0), min(last + 1, model.rowCount()))
-        columns = [n for n in range(model.columnCount()) if not view.isColumnHidden(n)]
+        columns = [
+            n
+            for n in range(model.columnCount())
+            if not view.isColumnHidden(n)
+            and 0
+            < view.columnViewportPosition(n) + view.columnWidth(n) / 2
+            < view.viewport().width()
+        ]
         self._headings = [model.headerData(n, Qt.Orientation.Horizontal) or "" for n in columns]
         self._cells = [
             [
