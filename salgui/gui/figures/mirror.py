@@ -11,7 +11,6 @@ from PySide6.QtWidgets import (
     QGridLayout,
     QLabel,
     QLayout,
-    QPlainTextEdit,
     QScrollArea,
     QSplitter,
     QTableView,
@@ -19,7 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from salgui.gui.figures.parts import Column, Part, Posed, Row, Text
+from salgui.gui.figures.parts import Column, Document, Part, Posed, Row, Text
 from salgui.gui.figures.table import Table
 from salgui.gui.widgets.sheet import Sheet
 
@@ -62,8 +61,8 @@ def part_of(thing: QWidget | QLayout | None, without: QWidget | None = None) -> 
         return Posed(thing)
     if isinstance(thing, QLabel):
         return _text(thing)
-    if isinstance(thing, QTextEdit | QPlainTextEdit):
-        return Text(thing.toPlainText(), thing.font())
+    if isinstance(thing, QTextEdit):
+        return Document(thing.document())
     if isinstance(thing, QTableView):
         return Table(thing)
     if isinstance(thing, QSplitter):

@@ -7,7 +7,14 @@ import math
 from collections.abc import Sequence
 
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QFont, QFontMetricsF, QPainter
+from PySide6.QtGui import (
+    QAbstractTextDocumentLayout,
+    QFont,
+    QFontMetricsF,
+    QPainter,
+    QPalette,
+    QTextDocument,
+)
 from PySide6.QtWidgets import (
     QSizePolicy,
 )
@@ -108,6 +115,29 @@ class Text(Part):
         painter.setFont(self._font)
         painter.setPen(theme.colour(self._colour))
         painter.drawText(box, self._flags | Qt.TextFlag.TextDontClip, self._text)
+
+
+class Document(Part):
+    """Formatted text, all of it, however much is scrolled out of view."""
+
+    def __init__(self, document: QTextDocument) -> None:
+        self._document = QTextDocument()
+        self._document.setDefaultFont(document.defaultFont())
+        self._document.setHtml(document.toHtml())
+        self.least = self.share = 18 * QFontMetricsF(document.defaultFont()).height()
+
+    def height(self, width: float) -> float:
+        self._document.setTextWidth(width)
+        return self._document.size().height()
+
+    def paint(self, painter: QPainter, box: QRectF) -> None:
+        self._document.setTextWidth(box.width())
+        context = QAbstractTextDocumentLayout.PaintContext()
+        context.palette = QPalette(theme.colour("base"))
+        painter.save()
+        painter.translate(box.topLeft())
+        self._document.documentLayout().draw(painter, context)
+        painter.restore()
 
 
 class Posed(Part):
