@@ -2,6 +2,7 @@
 
 import sys
 from argparse import Namespace
+from dataclasses import replace
 from pathlib import Path
 
 from salgui.cli.displays import JUDGING, UNUSED
@@ -13,6 +14,7 @@ from salgui.cli.flags import (
     check_outputs,
     follow,
     read_parameters,
+    scene_of,
 )
 from salgui.scene.parameters import GROUPS
 from salgui.scene.study import DataSource
@@ -23,7 +25,7 @@ AUDITING = {name: GROUPS[name] for name in ("audit", "viewing", *JUDGING, "asymm
 def _add_flags(parser: Parser) -> None:
     parser.usage = "salgui audit FOLDER [--table CSV] [-o OUT] [options]"
     parser.epilog = "The exit status is 0 for a clean set, 1 for problems, 2 if it could not run."
-    parser.add_argument("folder", type=Path, metavar="FOLDER")
+    parser.add_argument("folder", nargs="?", type=Path, metavar="FOLDER")
     add_table_flag(parser)
     parser.add_argument(
         "-o",
@@ -48,8 +50,14 @@ def _run(options: Namespace) -> int:
     from salgui.scene.scene import Scene
     from salgui.stimuli.stimulus import blank
 
-    source = DataSource(options.folder, options.table)
-    scene = Scene(blank(), audited=source, **groups)
+    saved = scene_of(options, "" if options.folder else "FOLDER")
+    source = (
+        DataSource(options.folder, options.table) if options.folder else saved and saved.audited
+    )
+    if not isinstance(source, DataSource):
+        raise ValueError(f"{options.scene}: it audits no folder: give FOLDER")
+    source = replace(source, table=options.table or source.table)
+    scene = Scene(saved.stimulus if saved else blank(), audited=source, **groups)
     table, kept = run.trials(scene).table, [options.kept] if options.kept else []
     for paths, suffixes in ((options.output, report.SUFFIXES), (kept, SUFFIXES)):
         check_outputs(paths, suffixes, [table.path] if table else [])

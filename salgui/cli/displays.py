@@ -5,7 +5,7 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from salgui.cli.flags import Command, Parser, add_parameter_flags, read_parameters
+from salgui.cli.flags import Command, Parser, add_parameter_flags, read_parameters, scene_of
 from salgui.models.fields import Parameters
 from salgui.models.parameters import PopoutParameters
 from salgui.stimuli.parameters import GraphParameters
@@ -19,7 +19,7 @@ MAKING: dict[str, type[Parameters]] = {"display": DisplayParameters}
 
 def _add_popout_flags(parser: Parser) -> None:
     parser.usage = "salgui popout IMAGE [--json] [options]"
-    parser.add_argument("image", type=Path, metavar="IMAGE")
+    parser.add_argument("image", nargs="?", type=Path, metavar="IMAGE")
     parser.add_argument("--json", action="store_true", help="Prints the verdict and items as JSON.")
     add_parameter_flags(parser, JUDGING, UNUSED)
 
@@ -28,10 +28,16 @@ def _popout(options: Namespace) -> int:
     groups = read_parameters(options, JUDGING)
 
     from salgui.files.images import read_picture
+    from salgui.scene import verdict as verdicts
     from salgui.scene.scene import Scene
-    from salgui.scene.verdict import full_verdict
 
-    verdict = full_verdict(Scene(read_picture(options.image), **groups))
+    saved = scene_of(options, "" if options.image else "IMAGE")
+    scene = Scene(
+        saved.stimulus if saved and not options.image else read_picture(options.image), **groups
+    )
+    # A scene's own graph may be one that only the Popout workspace shows.
+    shown = saved and "graph" not in options and scene.graph.graph not in (None, "superpixels")
+    verdict = (verdicts.verdict if shown else verdicts.full_verdict)(scene)
     if options.json:
         print(json.dumps(verdict.as_dict()))
         return 0
@@ -64,7 +70,12 @@ def _generate(options: Namespace) -> int:
         if done % 20 == 0:
             print(f"{done}/{options.count}", file=sys.stderr)
 
-    write_displays(options.output, seeded_set(Display(recipe), options.count), progress)
+    first = saved.stimulus if (saved := scene_of(options)) else Display(recipe)
+    if not isinstance(first, Display):
+        raise ValueError(f"{options.scene}: its stimulus is an image, and no generated display")
+    if saved and recipe != saved.display:
+        first = Display(recipe)
+    write_displays(options.output, seeded_set(first, options.count), progress)
     return 0
 
 

@@ -1,5 +1,7 @@
 """What the commands share: flags made from parameter declarations, and one-line errors."""
 
+from __future__ import annotations
+
 import re
 import sys
 from argparse import (
@@ -12,11 +14,15 @@ from argparse import (
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from salgui.files.errors import explain
 from salgui.models.fields import ByName, Choice, Number, Parameters, Spec, Subset, Switch
 from salgui.scene.presets import presets
+
+if TYPE_CHECKING:
+    from salgui.files.scenes import Saved
+    from salgui.scene.scene import Scene
 
 
 class Parser(ArgumentParser):
@@ -67,11 +73,11 @@ def add_parameter_flags(
 ) -> None:
     """A flag for each field. A name that two groups use gets one flag."""
     taken = set(without)
+    text = "A saved scene, which gives the parameters and, unless one is named, the input."
+    parser.add_argument("--scene", type=Path, metavar="FILE", help=text)
     if "asymmetry" in groups:
         text = "The asymmetry and finish parameters to start from. Default: paper."
-        parser.add_argument(
-            "--preset", type=str.lower, choices=presets(), default="paper", help=text
-        )
+        parser.add_argument("--preset", type=str.lower, choices=presets(), help=text)
     for title, group in groups.items():
         section = parser.add_argument_group(f"{title} parameters")
         for name, spec in group.specs().items():
@@ -86,10 +92,26 @@ def add_parameter_flags(
                 taken.add(name)
 
 
+def saved_of(options: Namespace) -> Saved | None:
+    """What --scene names. It is read once."""
+    if options.scene and "saved" not in options:
+        from salgui.files.scenes import read_saved
+
+        options.saved = read_saved(options.scene)
+    return getattr(options, "saved", None)
+
+
+def scene_of(options: Namespace, needed: str = "") -> Scene | None:
+    """The scene of --scene. Without one, `needed` names what is missing."""
+    if not (saved := saved_of(options)) and needed:
+        raise ValueError(f"give {needed} or --scene")
+    return saved.scene if saved else None
+
+
 def read_parameters(options: Namespace, groups: Mapping[str, type[Parameters]]) -> dict[str, Any]:
     """Make each group from the flags given. The first group that knows a flag takes it."""
     given, made = dict(vars(options)), {}
-    start = presets()[given.get("preset", "paper")]
+    scene, preset = scene_of(options), presets().get(given.get("preset") or "", {})
     for title, group in groups.items():
         values = {}
         for name, spec in group.specs().items():
@@ -100,7 +122,7 @@ def read_parameters(options: Namespace, groups: Mapping[str, type[Parameters]]) 
                 except ValueError as error:
                     raise ValueError(f"{_flag(name)} {error}") from None
         try:
-            made[title] = replace(start.get(title, group()), **values)
+            made[title] = replace(preset.get(title) or getattr(scene, title, group()), **values)
         except ValueError as error:  # about two fields, which it names as Python does
             names = "|".join(values)
             raise ValueError(re.sub(rf"\b({names})\b", lambda m: _flag(m[0]), str(error))) from None

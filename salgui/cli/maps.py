@@ -7,6 +7,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 import salgui
+import salgui.scene
 from salgui.cli.flags import (
     Command,
     Parser,
@@ -14,6 +15,7 @@ from salgui.cli.flags import (
     check_outputs,
     complain,
     read_parameters,
+    scene_of,
 )
 from salgui.models.fields import Parameters
 from salgui.models.parameters import AsymmetryParameters, FinishParameters
@@ -24,7 +26,7 @@ SUFFIXES = (".npy", ".tif", ".tiff", ".png")
 
 def _add_flags(parser: Parser) -> None:
     parser.usage = "salgui map IMAGE [IMAGE ...] -o OUT [options]"
-    parser.add_argument("images", nargs="+", type=Path, metavar="IMAGE")
+    parser.add_argument("images", nargs="*", type=Path, metavar="IMAGE")
     parser.add_argument(
         "-o",
         "--output",
@@ -65,7 +67,8 @@ def _outputs(images: list[Path], output: str, suffix: str | None) -> list[Path]:
 def _run(options: Namespace) -> int:
     groups = read_parameters(options, GROUPS)
     groups["asymmetry"].require_selection()
-    outputs = _outputs(options.images, options.output, options.format)
+    saved = scene_of(options, "" if options.images else "IMAGE")
+    outputs = _outputs(options.images or [options.scene], options.output, options.format)
     check_outputs(outputs, SUFFIXES, options.images)
 
     from salgui.files.images import read_pixels
@@ -79,7 +82,10 @@ def _run(options: Namespace) -> int:
 
     def convert(index: int) -> Exception | None:
         try:
-            pixels = read_pixels(options.images[index])
+            if saved and not options.images:
+                pixels = salgui.scene.image.pixels(saved.stimulus)
+            else:
+                pixels = read_pixels(options.images[index])
         except (ValueError, OSError) as error:
             return error
         if outputs[index] != Path(options.output):

@@ -94,10 +94,10 @@ def _slide(text: str, scene: Scene, workspace: str | None) -> Slide:
 
 
 def _render(options: Namespace) -> int:
-    if not (options.file or options.sample or getattr(options, "scene", None)):
+    if not (options.file or options.sample or options.scene):
         raise ValueError("give FILE or --sample")
     path, figure = options.output, read_parameters(options, FIGURE)["figure"]
-    suffix, inputs = path.suffix.lower(), [options.file, options.table]
+    suffix, inputs = path.suffix.lower(), [options.file, options.table, options.scene]
     if suffix == ".gif" and not options.animate:
         raise ValueError(f"{path}: a GIF is an animation, and needs --animate")
     suffixes = (".gif", ".png", ".apng") if options.animate else (".png", ".pdf", ".svg", *ARRAYS)

@@ -6,6 +6,7 @@ import json
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,6 +18,7 @@ from salgui.cli.flags import (
     check_outputs,
     follow,
     read_parameters,
+    scene_of,
 )
 from salgui.scene.parameters import GROUPS
 from salgui.scene.study import MODELS, SCORES, SWEPT, SWEPT_GROUPS, DataSource, SweepParameters
@@ -58,12 +60,15 @@ def _check(output: Path | None, suffixes: tuple[str, ...], scene: Scene) -> None
 def _add_evaluate_flags(parser: Parser) -> None:
     parser.usage = "salgui evaluate DATASET [--models NAMES] [--json] [options]"
     parser.add_argument(
-        "dataset", type=Path, metavar="DATASET", help="A folder, or a table beside its images."
+        "dataset",
+        nargs="?",
+        type=Path,
+        metavar="DATASET",
+        help="A folder, or a table beside its images.",
     )
     parser.add_argument(
         "--models",
         dest="named",
-        default=",".join(MODELS),
         metavar="NAMES",
         help=f"With commas between them, any of {', '.join(MODELS)} and folders of maps. "
         "Default: those three.",
@@ -78,10 +83,12 @@ def _add_evaluate_flags(parser: Parser) -> None:
 
 
 def _evaluate(options: Namespace) -> int:
-    groups, names = (
+    groups, saved = (
         read_parameters(options, EVALUATING),
-        [each.strip() for each in options.named.split(",")],
+        scene_of(options, "" if options.dataset else "DATASET"),
     )
+    named = ",".join(groups["evaluation"].models) if options.named is None else options.named
+    names = [each.strip() for each in named.split(",")]
     folders = [Path(name) for name in names if name and name.lower() not in MODELS]
     if unknown := [each for each in folders if not each.is_dir()]:
         raise ValueError(
@@ -93,12 +100,13 @@ def _evaluate(options: Namespace) -> int:
     from salgui.analysis.evaluation import evaluate
     from salgui.files.tables import write_text
     from salgui.scene.scene import Scene
-    from salgui.stimuli.stimulus import Display
+    from salgui.stimuli.stimulus import blank
 
-    data = data_source(options.dataset, options.table)
-    scene = Scene(
-        Display("uniform"), data=data, map_folders=tuple(map(DataSource, folders)), **groups
-    )
+    scene = replace(saved or Scene(blank()), **groups)
+    if options.dataset:
+        scene = replace(scene, data=data_source(options.dataset, options.table))
+    if options.named is not None:
+        scene = replace(scene, map_folders=tuple(map(DataSource, folders)))
     _check(options.output, (".csv", ".tex"), scene)
     _check(options.per_image, (".csv",), scene)
     if (
@@ -109,7 +117,7 @@ def _evaluate(options: Namespace) -> int:
         raise ValueError("-o and --per-image name the same file")
     result = _last(evaluate(scene, report_every=2))
     if not result.entries:
-        raise ValueError(f"{options.dataset}: no image could be read")
+        raise ValueError(f"{options.dataset or options.scene}: no image could be scored")
     if unmatched := [model for model in result.models if not result.images_for((model,))]:
         raise ValueError(f"--models: {unmatched[0]} has no usable map for any of the images")
     print(json.dumps(reports.as_dict(result)) if options.json else reports.as_text(result))
@@ -138,7 +146,7 @@ def _add_sweep_flags(parser: Parser) -> None:
     parser.add_argument(
         "--vary",
         action="append",
-        required=True,
+        default=[],
         metavar="NAME=VALUES",
         help="A list as in blur=0,8,24 or scales=1+2,2+4; a range as in delta=0.01:1:5; or a "
         "NAME alone.",
@@ -146,9 +154,7 @@ def _add_sweep_flags(parser: Parser) -> None:
     parser.add_argument(
         "--score", type=str.lower, choices=SCORES, help="By default one that suits."
     )
-    parser.add_argument(
-        "--model", type=str.lower, choices=["asymmetry", "itti"], default="asymmetry"
-    )
+    parser.add_argument("--model", type=str.lower, choices=["asymmetry", "itti"])
     add_table_flag(parser)
     parser.add_argument(
         "-o", "--output", type=Path, metavar="CSV", help="By default it is printed."
@@ -184,7 +190,7 @@ def _sweep(options: Namespace) -> int:
     if options.source and options.sample:
         raise ValueError("give SOURCE or --sample, not both")
 
-    from salgui.analysis.sweep import sweep
+    from salgui.analysis.sweep import axes_of, sweep
     from salgui.files.folders import IMAGE_SUFFIXES
     from salgui.files.images import read_picture
     from salgui.files.samples import load_sample
@@ -192,16 +198,23 @@ def _sweep(options: Namespace) -> int:
     from salgui.scene.scene import Scene
     from salgui.stimuli.stimulus import Display, Stimulus
 
+    saved, recipe = scene_of(options, "" if axes else "--vary"), groups.pop("display")
     data, source = None, options.source
-    stimulus: Stimulus = Display(groups.pop("display"))
+    stimulus: Stimulus = Display(recipe)
     if source and source.suffix.lower() in IMAGE_SUFFIXES:
         stimulus = read_picture(source)
     elif source:
         data = data_source(source, options.table)
     elif options.sample:
         stimulus = load_sample(options.sample)
-    plan = SweepParameters(score=options.score, model=options.model, whole_set=bool(data))
-    scene = Scene(stimulus, data=data, sweep=plan, **groups)
+    scene = Scene(stimulus, data=data, sweep=SweepParameters(whole_set=bool(data)))
+    if saved and (source or options.sample):
+        scene = replace(scene, sweep=replace(saved.sweep, whole_set=bool(data)))
+    elif saved:
+        scene = saved if recipe == saved.display else replace(saved, stimulus=stimulus)
+    plan = {name: value for name in ("score", "model") if (value := getattr(options, name))}
+    scene = replace(scene, **groups).edited("sweep", **plan)
+    axes = axes or axes_of(scene)
     if not scene.generated and (made := [axis.name for axis in axes if axis.group == "display"]):
         raise ValueError(f"--vary {made[0]} needs a generated display: leave out the image")
     _check(options.output, (".csv",), scene)

@@ -75,7 +75,9 @@ class _Writer:
         ).as_posix()
 
     def _source(self, source: DataSource | None) -> Json | None:
-        return source and {"folder": self._path(source.folder), "table": self._path(source.table)}
+        if source is None:
+            return None
+        return {"folder": self._path(source.folder), "table": self._path(source.table)}
 
     def _stimulus(self, scene: Scene) -> Json:
         stimulus = scene.stimulus

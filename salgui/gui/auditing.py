@@ -7,14 +7,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 import salgui.analysis as analysis
 from salgui.files.errors import explain
 from salgui.files.tables import SUFFIXES
-from salgui.gui.dialogs import ask_file, ask_folder, ask_to_save
+from salgui.gui.dialogs import ask_file, ask_folder
 from salgui.gui.job import REPORT_EVERY, Job
 from salgui.gui.state import State
 from salgui.gui.worker import Failure, Task
@@ -105,10 +105,8 @@ class AuditJob(Job):
 
 
 class Auditor(QObject):
-    def __init__(self, window: Window) -> None:
+    def __init__(self, window: Window, job: AuditJob) -> None:
         super().__init__(window)
-        job = window.jobs["audit"]
-        assert isinstance(job, AuditJob)
         self._window, self._state, self._job = window, window.state, job
         job.failed.connect(lambda text: window.notice.say(text))
 
@@ -151,12 +149,10 @@ class Auditor(QObject):
         report, kept = analysis.audit.report, "The table without the rejected rows"
         kinds = {"Report": "html", "Results": "csv", kept: report.kept_suffix(summary.audit)[1:]}
 
-        def write(path: Path, kind: str) -> Any:
+        def write(path: Path, kind: str) -> None:
             if kind == kept:
                 report.write_kept(path, summary.audit)
             else:
                 report.write_audit(path, summary)
-            return path
 
-        start = self._window.exporter.start
-        ask_to_save(self._window, "Export the audit", kinds, lambda *to: start(partial(write, *to)))
+        self._window.exporter.save(kinds, "audit", write)

@@ -17,6 +17,9 @@ class Split:
     def __init__(self, *parts: "tuple[int, Split | str]") -> None:
         self.parts = parts
 
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and vars(other) == vars(self)
+
 
 class Row(Split):
     orientation = Qt.Orientation.Horizontal
@@ -42,6 +45,10 @@ def leaves(part: Split | str) -> Iterator[str]:
 class Workspace:
     title: str
     layout: Split
+
+    @property
+    def panels(self) -> set[str]:
+        return set(leaves(self.layout))
 
 
 class _Built(dict[str, Panel]):
@@ -71,6 +78,9 @@ class Docks(QObject):
         super().__init__(window)
         self._window, self._workspaces, self._settings = window, workspaces, settings
         self.current: str | None = None
+        self.overridden: Split | None = None
+        self._layouts: dict[str, object] = {}  # that came with a scene
+        self.temporary = False  # changes to the layout are not to be saved
         self._makers = {name: make for name, (_, make) in panels.items()}
         self.panels = _Built(self._build)
         self.docks: dict[str, QDockWidget] = {}
@@ -101,28 +111,42 @@ class Docks(QObject):
         return [self.panels[name] for name, seen in self._seen.items() if seen]
 
     def switch(self, name: str) -> None:
-        if name == self.current:
+        if name == self.current and not self.overridden:
             return
         self.save()
-        self.current = name
+        self.current, self.overridden = name, None
         self.restore()
         self.switched.emit(name)
 
-    def restore(self) -> None:
+    def override(self, layout: Split | None) -> None:
+        """Show a layout in place of the workspace's, or with None the workspace's again."""
+        if layout != self.overridden:
+            self.save()
+            self.overridden = layout
+            self.restore()
+
+    def restore(self, saved: object = None) -> None:
+        if self.current is None:
+            return
         self.reset()
-        saved = self._settings.value(f"layouts/{self.current}") if self._settings else None
-        if isinstance(saved, QByteArray):
+        if saved:
+            self._layouts[self.current] = saved
+        saved = self._layouts.get(self.current)
+        if not saved and self._settings:
+            saved = self._settings.value(f"layouts/{self.current}")
+        if isinstance(saved, QByteArray) and not (self.overridden or self.temporary):
             self._window.restoreState(saved)
 
     def save(self) -> None:
-        if self._settings and self.current:
+        if self._settings and self.current and not (self.overridden or self.temporary):
+            self._layouts.pop(self.current, None)
             self._settings.setValue(f"layouts/{self.current}", self._window.saveState())
             self._settings.setValue("workspace", self.current)
 
     def reset(self) -> None:
         """Put the current workspace's docks where they belong, and hide the others."""
         assert self.current is not None
-        layout = self._workspaces[self.current].layout
+        layout = self.overridden or self._workspaces[self.current].layout
         wanted = list(leaves(layout))
         for dock in self.docks.values():
             dock.hide()

@@ -1,9 +1,12 @@
 """Every way in for a stimulus: the file dialog, recent files, drops, the clipboard and samples."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QMimeData, QObject, QSettings, Qt, Signal
 from PySide6.QtGui import QDropEvent, QImage
@@ -11,16 +14,19 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from salgui.files.folders import IMAGE_SUFFIXES, list_folder
 from salgui.files.images import pixels_of, read_picture, suffixes
+from salgui.files.places import SCENE_SUFFIX
 from salgui.files.samples import PHOTOGRAPHS, SEARCH_DISPLAYS, load_sample
 from salgui.files.tables import SUFFIXES as TABLE_SUFFIXES
 from salgui.gui.dialogs import ask_file, ask_folder
-from salgui.gui.state import State
 from salgui.gui.worker import Failure, Lane, Task
 from salgui.scene.scene import Scene
 from salgui.scene.study import DataSource, ImportParameters
 from salgui.stimuli.bars import BARS
 from salgui.stimuli.recipes import DISPLAYS
 from salgui.stimuli.stimulus import Picture, Stimulus
+
+if TYPE_CHECKING:
+    from salgui.gui.window import Window
 
 MOST_RECENT = 10
 
@@ -32,17 +38,10 @@ class Opener(QObject):
     data_opened = Signal()
     reported = Signal(str)  # why the last attempt failed, or "" after a success
 
-    def __init__(
-        self,
-        state: State,
-        settings: QSettings | None,
-        window: QWidget,
-        takes_data: Callable[[Path, Path | None], bool],
-    ) -> None:
+    def __init__(self, window: Window, settings: QSettings | None) -> None:
         super().__init__(window)
-        self._state, self._settings, self._window = state, settings, window
-        self._takes_data = takes_data
-        self.lane = Lane(self)
+        self._state = state = window.state
+        self._settings, self._window, self.lane = settings, window, Lane(self)
         self._folder = state.scene.data.folder if state.scene.data else None
         self.samples_menu = QMenu("&Samples", window)
         for name, (title, _) in PHOTOGRAPHS.items():
@@ -69,15 +68,17 @@ class Opener(QObject):
             self.reported.emit(f"Could not open {result.message}")
             return
         self.reported.emit("")
-        self._state.set(self._state.scene.showing(result))
+        self._window.keeper.show_opened(self._state.scene.showing(result))
         if path:
             self.remember(path)
 
     def open_path(self, path: Path) -> None:
         if path.is_dir() or path.suffix.lower() in TABLE_SUFFIXES:
             source = (path, None) if path.is_dir() else (path.parent, path)
-            if not self._takes_data(*source):
-                self.open_data(*source)
+            auditing = self._window.docks.current == "audit"
+            (self._window.auditor.open if auditing else self.open_data)(*source)
+        elif path.suffix.lower() == SCENE_SUFFIX:
+            self._window.keeper.open(path)
         else:
             self._load(partial(read_picture, path), path)
 
@@ -91,7 +92,8 @@ class Opener(QObject):
     def ask(self) -> None:
         folder = next((str(Path(each).parent) for each in self._recent()), "")
         patterns = " ".join(f"*.{each} *.{each.upper()}" for each in suffixes())
-        ask_file(self._window, "Open an image", folder, f"Images ({patterns})", self.open_path)
+        kinds = f"Images, scenes and lessons ({patterns} *{SCENE_SUFFIX})"
+        ask_file(self._window, "Open", folder, kinds, self.open_path)
 
     def open_data(self, folder: Path, table: Path | None = None) -> None:
         def read() -> Scene:
@@ -110,7 +112,7 @@ class Opener(QObject):
                 return
             self.reported.emit("")
             scene = self._state.scene.showing(result.stimulus)
-            self._state.set(
+            self._window.keeper.show_opened(
                 replace(scene, data=result.data, importing=result.importing, map_folders=())
             )
             self.data_opened.emit()

@@ -24,9 +24,11 @@ class StatusBar(QStatusBar):
         self.stop = button("Stop", "link", "Stop computing (Esc)")
         self.stop.setFixedHeight(self.fontMetrics().height())
         self.stop.clicked.connect(stop.trigger)
+        self.invitation = button("New here? Take the first lesson ›", "link")
+        self.invitation.setFixedHeight(self.fontMetrics().height())
         self.setContentsMargins(6, 0, 6, 0)
         self.addWidget(self.reading, 1)
-        for widget in (self.progress, self.stop, self.timing):
+        for widget in (self.invitation, self.progress, self.stop, self.timing):
             self.addPermanentWidget(widget)
         self._watch = QTimer(self, interval=_LONG_MS)
         self._watch.timeout.connect(self._look)
@@ -70,11 +72,11 @@ class Notice(QFrame):
         layout = row(self.text, dismiss, spacing=12)
         layout.setContentsMargins(14, 10, 10, 10)
         self.setLayout(layout)
-        self._fade = QTimer(self, singleShot=True, interval=8000)
+        self._fade = QTimer(self, singleShot=True)
         self._fade.timeout.connect(self.hide)
         self.hide()
 
-    def say(self, text: str, problem: bool = True) -> None:
+    def say(self, text: str, problem: bool = True, seconds: float = 8) -> None:
         self.setProperty("problem", problem)
         self.style().polish(self)
         self.text.setText(text)
@@ -82,7 +84,7 @@ class Notice(QFrame):
         self.place()
         self._fade.stop()
         if not problem:
-            self._fade.start()
+            self._fade.start(round(1000 * seconds))
 
     def place(self) -> None:
         width = min(720, self._window.width() - 40)

@@ -1,9 +1,9 @@
 """The main window, which wires the parts together."""
 
 import math
-from pathlib import Path
+from functools import partial
 
-from PySide6.QtCore import QByteArray, QEventLoop, QPointF, QSettings, Qt, QTimer
+from PySide6.QtCore import QByteArray, QEventLoop, QPointF, QSettings, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QMainWindow
 
@@ -11,13 +11,16 @@ from salgui.gui import theme
 from salgui.gui.auditing import Auditor
 from salgui.gui.docking import Docks
 from salgui.gui.exporting import Exporter
-from salgui.gui.menus import build_menus, build_toolbar
+from salgui.gui.menus import Commands, build_toolbar
 from salgui.gui.opening import Opener
+from salgui.gui.presenting import Presenter
+from salgui.gui.recovery import Recovery
+from salgui.gui.saving import Keeper
 from salgui.gui.state import State
 from salgui.gui.status import Notice, StatusBar
 from salgui.gui.updater import Updater
 from salgui.gui.widgets.panel import Panel
-from salgui.gui.workspaces import WORKSPACES, make_jobs, make_panels
+from salgui.gui.workspaces import PANELS, WORKSPACES, Shared
 from salgui.scene.scene import Scene
 
 HINT = "Drop or paste an image to open it. Scroll to zoom, drag to pan, double-click to fit."
@@ -25,6 +28,8 @@ HINT = "Drop or paste an image to open it. Scroll to zoom, drag to pan, double-c
 
 class Window(QMainWindow):
     """Without `settings`, the window starts from its defaults and remembers nothing."""
+
+    begun = Signal()  # the first workspace is in place
 
     def __init__(
         self, scene: Scene, settings: QSettings | None = None, workspace: str | None = None
@@ -35,27 +40,35 @@ class Window(QMainWindow):
         self._first_workspace = workspace or self._recall("workspace", list(WORKSPACES))
         theme.apply(self._theme)
         self.state = State(scene, self)
-        self.jobs = make_jobs(self.state)
-        self.docks = Docks(self, make_panels(self.state, self.jobs), WORKSPACES, settings)
+        shared = Shared(self.state)
+        self.jobs, self.course = shared.jobs, shared.course
+        panels = {name: (title, partial(make, shared)) for name, (title, make) in PANELS.items()}
+        self.docks = Docks(self, panels, WORKSPACES, settings)
         self.updater = Updater(self.state, self.docks.visible_panels, [*self.jobs.values()], self)
-        self.opener = Opener(self.state, settings, self, self._takes_data)
+        self.opener = Opener(self, settings)
         self.exporter = Exporter(self.state, self)
-        self.auditor = Auditor(self)
-        self._lanes = (*self.updater.lanes, self.opener.lane, self.exporter.lane)
+        self.auditor = Auditor(self, shared.audit)
+        self.keeper, self.presenter = Keeper(self), Presenter(self)
+        self.recovery = Recovery(self, active=settings is not None)
+        workers = self.opener, self.exporter, self.keeper
+        self._lanes = (*self.updater.lanes, *(each.lane for each in workers))
+        self._may_close = settings is None
         self._settling = QTimer(self, singleShot=True, interval=1500)
         self._cursor: QPointF | None = None
-        self.commands = build_menus(self)
+        self.commands = Commands(self)
         self.status = StatusBar(lambda: self.busy, self.commands["stop"])
         self.notice = Notice(self)
-        self.addToolBar(build_toolbar(self, self.commands))
+        self.toolbar = build_toolbar(self, self.commands)
+        self.addToolBar(self.toolbar)
         self.setStatusBar(self.status)
         for widget in (self, *self.docks.docks.values()):
             self.opener.take_drops_on(widget)
         self.commands[self._theme].setChecked(True)
         self._connect()
-        self._describe_scene()
+        self.describe_scene()
         self._read_out(None)
         self.setFocus()
+        self.status.invitation.setVisible(bool(settings and not settings.contains("invited")))
         if settings:
             self._place(settings.value("geometry"))
 
@@ -73,7 +86,9 @@ class Window(QMainWindow):
 
     def _connect(self) -> None:
         self.docks.visibility_changed.connect(self.updater.update_soon)
-        self.docks.switched.connect(lambda name: self.commands[name].setChecked(True))
+        self.course.changed.connect(self.describe_scene)
+        self.course.entered.connect(self._stop_inviting)
+        self.status.invitation.clicked.connect(self.commands["lesson_symmetries"].trigger)
         self.docks.switched.connect(self.notice.place)
         self.updater.started.connect(self.status.work_started)
         self.updater.timed.connect(self.status.show_time)
@@ -83,7 +98,7 @@ class Window(QMainWindow):
         self.exporter.progressed.connect(self.status.show_share)
         self.exporter.reported.connect(self.notice.say)
         self.updater.timed.connect(self._read_again)
-        self.state.changed.connect(self._describe_scene)
+        self.state.changed.connect(self.describe_scene)
         self.state.viewport.pointed.connect(self._read_out)
         self.opener.data_opened.connect(lambda: self.docks.switch("evaluate"))
         for job in self.jobs.values():
@@ -96,11 +111,10 @@ class Window(QMainWindow):
         panel.hinted.connect(self.status.reading.setText)
         panel.commanded.connect(lambda name: self.commands[name].trigger())
 
-    def _takes_data(self, folder: Path, table: Path | None) -> bool:
-        """In the Audit workspace, a folder or a table is one to audit."""
-        if self.docks.current == "audit":
-            self.auditor.open(folder, table)
-        return self.docks.current == "audit"
+    def _stop_inviting(self) -> None:
+        self.status.invitation.hide()
+        if self._settings:
+            self._settings.setValue("invited", True)
 
     def pin(self) -> None:
         about = {"asymmetry": "asymmetry", "itti": "itti", "popout": "cut", "lab": "cut"}
@@ -117,12 +131,18 @@ class Window(QMainWindow):
     def _follow_system(self) -> None:
         theme.apply(self._theme)
 
-    def _describe_scene(self) -> None:
+    def describe_scene(self) -> None:
         stimulus = self.state.scene.stimulus
-        name, (height, width) = stimulus.name.replace("[*]", "[*][*]"), stimulus.shape
+        name, (height, width) = (
+            (getattr(self.keeper.paths["scene"], "name", None) or stimulus.name).replace(
+                "[*]", "[*][*]"
+            ),
+            stimulus.shape,
+        )
         angles = [self.state.scene.viewing.size(each, width) for each in (width, height)]
         degrees = f", {angles[0]:.1f}°×{angles[1]:.1f}°" if angles[0] else ""
-        self.setWindowTitle(f"{name} ({width}×{height}{degrees}) – salgui")
+        self.setWindowTitle(f"{name} ({width}×{height}{degrees})[*] – salgui")
+        self.setWindowModified(self.keeper.unsaved("scene") or self.keeper.unsaved("lesson"))
         self.commands["undo"].setEnabled(bool(self.state.past))
         self.commands["redo"].setEnabled(bool(self.state.future))
 
@@ -149,6 +169,16 @@ class Window(QMainWindow):
     def busy(self) -> bool:
         return self.updater.busy or any(lane.busy for lane in self._lanes)
 
+    def escape(self) -> None:
+        if self.presenter.presenting:
+            self.presenter.present(False)
+        else:
+            self.stop()
+
+    def settle(self) -> None:
+        """The window is about to be resized, and its docks are to keep their shares."""
+        self._settling.start()
+
     def stop(self) -> None:
         self.notice.hide()
         self.opener.lane.stop()
@@ -164,23 +194,41 @@ class Window(QMainWindow):
 
     def showEvent(self, event: QShowEvent) -> None:
         if self.docks.current is None:
-            self._settling.start()
+            self.settle()
             # Once the window is up, or a floating dock would open behind it.
-            QTimer.singleShot(0, self, lambda: self.docks.switch(self._first_workspace))
+            QTimer.singleShot(0, self, self._begin)
+
+    def _begin(self) -> None:
+        if self.docks.current is None:
+            self.docks.switch(self._first_workspace)
+            self.begun.emit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.notice.place()
         # A window opens small and is then maximised. Its docks would never regain their shares.
-        if self._settling.isActive() and self.docks.current:
+        if self._settling.isActive():
             self.docks.restore()
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        self.presenter.present(False)
         self.docks.save()
         if self._settings:
             self._settings.setValue("geometry", self.saveGeometry())
-        self.stop()
+        if not self._may_close and (self.keeper.unsaved("scene") or self.keeper.unsaved("lesson")):
+            event.ignore()
+            self.keeper.confirm(self._close_anyway)
+        else:
+            self._may_close = True
+            self.stop()
+
+    def _close_anyway(self) -> None:
+        self._may_close = True
+        self.close()
 
     def shutdown(self) -> None:
         """Wait for the worker threads, which must end before the objects that they signal."""
+        for job in self.jobs.values():
+            job.stop()
         for lane in self._lanes:
             lane.shutdown()
+        self.recovery.end(regular=self._may_close)

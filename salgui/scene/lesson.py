@@ -1,13 +1,32 @@
 """A lesson: scenes in order, each with its words and the few panels and controls that it needs."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from salgui.models.fields import Parameters, Switch, Text, declare
 from salgui.scene.parameters import EDITABLE
-from salgui.scene.scene import Scene
+
+if TYPE_CHECKING:
+    from salgui.scene.scene import Scene
 
 MOST_STEPS = 500
 MOST_PANELS = 6
+# Those that ship in resources/, by the name of their file.
+LESSONS = {
+    "symmetries": "The symmetries of a square",
+    "maps": "From 63 maps to one",
+    "friends": "Common friends, common enemies",
+    "feasibility": "When can a figure pop out?",
+    "repulsion": "Why repulsion is cheap",
+}
+
+
+def in_rows(names: list[str]) -> tuple[tuple[str, ...], ...]:
+    """Up to two panels side by side, and more in two rows."""
+    across = len(names) if len(names) < 3 else (len(names) + 1) // 2
+    return tuple(tuple(names[n : n + across]) for n in range(0, len(names), across or 1))
 
 
 @dataclass(frozen=True)

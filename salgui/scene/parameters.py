@@ -57,6 +57,18 @@ class ViewParameters(Parameters):
     element: str = declare(
         "rot90", Choice("Transform", "The element of D4 that is animated.", ELEMENTS, icons=True)
     )
+    flash: int = declare(
+        200,
+        Number(
+            "Flash",
+            "How long a flashed stimulus shows.",
+            16,
+            5000,
+            unit="ms",
+            integer=True,
+            log=True,
+        ),
+    )
     inspect_channel: str = declare(
         "luminance", Choice("Channel", "The inspected channel.", CHANNELS)
     )
@@ -84,7 +96,11 @@ GROUPS: dict[str, type[Parameters]] = {
     "view": ViewParameters,
 }
 # With the groups that belong to the stimulus.
-EDITABLE = {**GROUPS, "display": DisplayParameters, "item": ItemParameters}
+EDITABLE: dict[str, type[Parameters]] = {
+    **GROUPS,
+    "display": DisplayParameters,
+    "item": ItemParameters,
+}
 
 
 def flag_groups(workspace: str | None) -> dict[str, type[Parameters]]:

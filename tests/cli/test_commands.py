@@ -68,7 +68,7 @@ def test_map_fills_a_folder_and_goes_on_past_a_bad_file(tmp_path, capsys):
         ("map noise.png -o a.tif --format png", "contradicts"),
         ("popout absent.png", "absent.png: No such file"),
         ("popout noise.png --sigma1 30 --sigma2 10", "--sigma2 (10) must be above --sigma1"),
-        ("popout noise.png --remove 10", "--remove must be pairs"),
+        ("popout noise.png --remove 10", "--remove must be groups of 2"),
         ("generate -o .", "not empty"),
         ("generate -o set --count 0", "from 1 to"),
         ("generate -o set --spacing 300 --width 1024", "do not fit"),
@@ -165,7 +165,7 @@ def test_render_needs_no_display_and_prints_nothing():
         ("from salgui.cli import main; main(['map'])", "numpy"),
         ("import salgui; salgui.solve_popout; salgui.asymmetry_saliency", "PySide6"),
         (
-            "from salgui.gui.app import *; from salgui.files.samples import *; app = application();"
+            "from salgui.gui.app import *; from salgui.scene.scene import Scene; from salgui.files.samples import *; app = application();"
             "Window(Scene(load_sample('coffee')))",
             "numba",
         ),

@@ -69,6 +69,10 @@ class Control(QWidget):
     def value(self) -> Any:
         return getattr(self._state.scene.group(self._group), self._name)
 
+    @property
+    def changed(self) -> bool:
+        return self.value != self._default
+
     def edit(self, value: Any) -> None:
         self._state.edit(self._group, **{self._name: value})
         self.refresh()
@@ -85,7 +89,7 @@ class Control(QWidget):
 
     def refresh(self) -> None:
         value = self._value = self.value
-        self.reset.setEnabled(value != self._default)
+        self.reset.setEnabled(self.changed)
         self.tag.setText(self.spec.unset if value is None else "")
         if (shown := self._automatic if value is None else value) is not None:
             self.display(shown)
@@ -333,7 +337,7 @@ class ByNameControl(Control):
 
 
 def _kind(spec: Spec, listed: bool) -> type[Control]:
-    if isinstance(spec, Choice) and (listed or len(spec.options) > 3):
+    if isinstance(spec, Choice) and (listed or (len(spec.options) > 3 and not spec.icons)):
         return ListControl
     kinds: dict[type[Spec], type[Control]] = {
         Number: NumberControl,

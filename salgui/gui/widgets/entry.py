@@ -39,8 +39,11 @@ class Entry(QAbstractSpinBox):
         self.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.setButtonSymbols(QAbstractSpinBox.ButtonSymbols.NoButtons)
         self.setAccessibleName(spec.label)
-        self.setFixedWidth(self.fontMetrics().horizontalAdvance("#dddddd") + 12)
         self.editingFinished.connect(self._commit)
+        self.restyle()
+
+    def restyle(self) -> None:
+        self.setFixedWidth(self.fontMetrics().horizontalAdvance("#dddddd") + 12)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(0, self.fontMetrics().height() + 6)

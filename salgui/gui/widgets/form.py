@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QBoxLayout, QFrame, QScrollArea, QWidget
 
+from salgui.gui import theme
 from salgui.gui.state import State
 from salgui.gui.widgets.basics import column, holding
 from salgui.gui.widgets.controls import Control, control
@@ -11,9 +12,14 @@ from salgui.gui.widgets.panel import Panel
 
 
 class Form(Panel):
-    """A column of parts: "group" for all its controls, "group.name" for one, or any widget."""
+    """A column of parts: "group" for all its controls, "group.name" for one, or any widget.
 
-    def __init__(self, state: State, *parts: str | QWidget | QBoxLayout) -> None:
+    `top` is a row that stays in place while the column scrolls.
+    """
+
+    def __init__(
+        self, state: State, *parts: str | QWidget | QBoxLayout, top: QBoxLayout | None = None
+    ) -> None:
         super().__init__(state)
         self.controls: dict[str, Control] = {}
         rows: list[QWidget | QBoxLayout] = []
@@ -36,9 +42,13 @@ class Form(Panel):
         area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         width = max(content.minimumSizeHint().width() + 16, 20 * self.fontMetrics().height())
-        self.setMinimumWidth(width)
+        self._width = width / theme.magnification()
+        self.restyle()
+        self.arrange(area, top)
+
+    def restyle(self) -> None:
+        self.setMinimumWidth(width := round(self._width * theme.magnification()))
         self.setMaximumWidth(width * 5 // 4)
-        self.arrange(area)
 
     def _cover(self, badge: str, message: str) -> None:
         """Never cover the controls, which are the way out of a problem."""

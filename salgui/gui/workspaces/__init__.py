@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 import salgui.analysis as analysis
 from salgui.gui.auditing import AuditJob
+from salgui.gui.course import Course
 from salgui.gui.docking import Column, Row, Tabs, Workspace
 from salgui.gui.job import REPORT_EVERY, Job
 from salgui.gui.state import State
@@ -23,11 +24,15 @@ from salgui.gui.workspaces.four_nodes import FourNodesPanel
 from salgui.gui.workspaces.inspector import InspectorPanel
 from salgui.gui.workspaces.itti import ConspicuityPanel, DifferencePanel, ModelPanel
 from salgui.gui.workspaces.lab import DisplayForm, ItemForm, MarginsPanel
+from salgui.gui.workspaces.lesson import LessonPanel, StimulusPanel
+from salgui.gui.workspaces.lesson_editor import LessonEditor
 from salgui.gui.workspaces.pinned import PinnedPanel
 from salgui.gui.workspaces.popout import ComparisonPanel, CutPanel, PopoutForm, VectorPanel
 from salgui.gui.workspaces.popout_plots import HatPanel, SortedPanel, SpectrumPanel
+from salgui.gui.workspaces.reach import ReachPanel
 from salgui.gui.workspaces.scores import BrowserPanel, RocPanel, ScoresPanel, evaluation_key
 from salgui.gui.workspaces.sweep import SweepForm, SweepScoresPanel, ThumbnailsPanel, sweep_key
+from salgui.gui.workspaces.symmetry import PaintPanel, TransformPanel
 from salgui.gui.workspaces.wall import WallPanel
 from salgui.scene.scene import Scene
 
@@ -103,73 +108,85 @@ WORKSPACES = {
 }
 
 
-def make_jobs(state: State) -> dict[str, Job]:
-    def swept(scene: Scene) -> Iterator[object]:
-        return analysis.sweep.sweep(
-            scene, analysis.sweep.axes_of(scene), REPORT_EVERY, thumbnails=True
-        )
-
-    return {
-        "evaluation": Job(
-            evaluation_key, lambda scene: analysis.evaluation.evaluate(scene, REPORT_EVERY), state
-        ),
-        "sweep": Job(sweep_key, swept, state),
-        "audit": AuditJob(state),
-    }
+def _swept(scene: Scene) -> Iterator[object]:
+    return analysis.sweep.sweep(scene, analysis.sweep.axes_of(scene), REPORT_EVERY, thumbnails=True)
 
 
-def make_panels(state: State, jobs: dict[str, Job]) -> dict[str, tuple[str, Callable[[], Panel]]]:
-    """Each panel's title and maker, in the order in which their results are computed."""
-    saliency, audit = ColourScale(MAGNITUDE, state), jobs["audit"]
-    assert isinstance(audit, AuditJob)
-    return {
-        "editor": ("Display and verdict", lambda: EditorPanel(state)),
-        "margins": ("Margin by feature", lambda: MarginsPanel(state)),
-        "display_controls": ("Display controls", lambda: DisplayForm(state)),
-        "item_controls": ("Item controls", lambda: ItemForm(state)),
-        "asymmetry_controls": (
-            "Asymmetry controls",
-            lambda: Form(
-                state, PresetChooser(state), "asymmetry", label("Afterwards", "heading"), "finish"
+class Shared:
+    """What several panels of a window have in common."""
+
+    def __init__(self, state: State) -> None:
+        self.state, self.course, self.audit = state, Course(state), AuditJob(state)
+        self.saliency = ColourScale(MAGNITUDE, state)
+        self.jobs = {
+            "evaluation": Job(
+                evaluation_key,
+                lambda scene: analysis.evaluation.evaluate(scene, REPORT_EVERY),
+                state,
             ),
+            "sweep": Job(sweep_key, _swept, state),
+            "audit": self.audit,
+        }
+
+
+# Each panel's title and maker, in the order in which their results are computed.
+PANELS: dict[str, tuple[str, Callable[[Shared], Panel]]] = {
+    "editor": ("Display and verdict", lambda s: EditorPanel(s.state)),
+    "margins": ("Margin by feature", lambda s: MarginsPanel(s.state)),
+    "display_controls": ("Display controls", lambda s: DisplayForm(s.state)),
+    "item_controls": ("Item controls", lambda s: ItemForm(s.state)),
+    "asymmetry_controls": (
+        "Asymmetry controls",
+        lambda s: Form(
+            s.state, PresetChooser(s.state), "asymmetry", label("Afterwards", "heading"), "finish"
         ),
-        "overlay": ("Stimulus and map", lambda: OverlayPanel(state, saliency)),
-        "saliency": ("Saliency map", lambda: SaliencyPanel(state, saliency)),
-        "wall": ("Feature maps", lambda: WallPanel(state)),
-        "inspector": ("Block inspector", lambda: InspectorPanel(state)),
-        "breakdown": ("What makes this value", lambda: BreakdownPanel(state)),
-        "grid_shift": ("Grid shift", lambda: GridShiftPanel(state)),
-        "feasibility_controls": ("Feasibility controls", lambda: Form(state, "feasibility")),
-        "planes": ("Feasibility planes", lambda: PlanesPanel(state)),
-        "four_nodes": ("Four-node graph", lambda: FourNodesPanel(state)),
-        "cut": ("Stimulus and cut", lambda: CutPanel(state)),
-        "popout_controls": ("Popout controls", lambda: PopoutForm(state)),
-        "vector": ("Eigenvector", lambda: VectorPanel(state)),
-        "sorted": ("Sorted eigenvector", lambda: SortedPanel(state)),
-        "hat": ("Interaction", lambda: HatPanel(state)),
-        "spectrum": ("Spectrum", lambda: SpectrumPanel(state)),
-        "comparison": ("Attraction and hat", lambda: ComparisonPanel(state)),
-        "attention_controls": (
-            "Order of attention",
-            lambda: Form(state, "view.attention", "view.opacity"),
-        ),
-        "asymmetry_order": ("Asymmetry", lambda: ModelPanel(state, "asymmetry")),
-        "itti_order": ("Itti–Koch", lambda: ModelPanel(state, "itti")),
-        "conspicuity": ("Conspicuity maps", lambda: ConspicuityPanel(state)),
-        "difference": ("Asymmetry − Itti–Koch", lambda: DifferencePanel(state)),
-        "fixations": ("Fixations", lambda: FixationsPanel(state)),
-        "data_controls": ("Data and models", lambda: DataForm(state)),
-        "gallery": ("Density and maps", lambda: GalleryPanel(state)),
-        "browser": ("Images", lambda: BrowserPanel(state, jobs["evaluation"])),
-        "scores": ("Scores", lambda: ScoresPanel(state, jobs["evaluation"])),
-        "roc": ("ROC, as in the paper", lambda: RocPanel(state, jobs["evaluation"])),
-        "sweep_controls": ("Sweep controls", lambda: SweepForm(state)),
-        "thumbnails": ("Thumbnails", lambda: ThumbnailsPanel(state, jobs["sweep"])),
-        "sweep_scores": ("Score of each setting", lambda: SweepScoresPanel(state, jobs["sweep"])),
-        "pinned": ("Pinned and live", lambda: PinnedPanel(state)),
-        "audit_controls": ("Audit controls", lambda: AuditForm(state, audit)),
-        "audit_table": ("Displays", lambda: AuditTablePanel(state, audit)),
-        "audit_display": ("This display", lambda: AuditDisplayPanel(state, audit)),
-        "audit_plots": ("Targets by condition", lambda: AuditPlotsPanel(state, audit)),
-        "viewing_controls": ("Screen and distance", lambda: Form(state, "viewing")),
-    }
+    ),
+    "overlay": ("Stimulus and map", lambda s: OverlayPanel(s.state, s.saliency)),
+    "saliency": ("Saliency map", lambda s: SaliencyPanel(s.state, s.saliency)),
+    "wall": ("Feature maps", lambda s: WallPanel(s.state)),
+    "inspector": ("Block inspector", lambda s: InspectorPanel(s.state)),
+    "breakdown": ("What makes this value", lambda s: BreakdownPanel(s.state)),
+    "grid_shift": ("Grid shift", lambda s: GridShiftPanel(s.state)),
+    "feasibility_controls": ("Feasibility controls", lambda s: Form(s.state, "feasibility")),
+    "planes": ("Feasibility planes", lambda s: PlanesPanel(s.state)),
+    "four_nodes": ("Four-node graph", lambda s: FourNodesPanel(s.state)),
+    "cut": ("Stimulus and cut", lambda s: CutPanel(s.state)),
+    "popout_controls": ("Popout controls", lambda s: PopoutForm(s.state)),
+    "vector": ("Eigenvector", lambda s: VectorPanel(s.state)),
+    "sorted": ("Sorted eigenvector", lambda s: SortedPanel(s.state)),
+    "hat": ("Interaction", lambda s: HatPanel(s.state)),
+    "spectrum": ("Spectrum", lambda s: SpectrumPanel(s.state)),
+    "comparison": ("Attraction and hat", lambda s: ComparisonPanel(s.state)),
+    "attention_controls": (
+        "Order of attention",
+        lambda s: Form(s.state, "view.attention", "view.opacity"),
+    ),
+    "asymmetry_order": ("Asymmetry", lambda s: ModelPanel(s.state, "asymmetry")),
+    "itti_order": ("Itti–Koch", lambda s: ModelPanel(s.state, "itti")),
+    "conspicuity": ("Conspicuity maps", lambda s: ConspicuityPanel(s.state)),
+    "difference": ("Asymmetry − Itti–Koch", lambda s: DifferencePanel(s.state)),
+    "fixations": ("Fixations", lambda s: FixationsPanel(s.state)),
+    "data_controls": ("Data and models", lambda s: DataForm(s.state)),
+    "gallery": ("Density and maps", lambda s: GalleryPanel(s.state)),
+    "browser": ("Images", lambda s: BrowserPanel(s.state, s.jobs["evaluation"])),
+    "scores": ("Scores", lambda s: ScoresPanel(s.state, s.jobs["evaluation"])),
+    "roc": ("ROC, as in the paper", lambda s: RocPanel(s.state, s.jobs["evaluation"])),
+    "sweep_controls": ("Sweep controls", lambda s: SweepForm(s.state)),
+    "thumbnails": ("Thumbnails", lambda s: ThumbnailsPanel(s.state, s.jobs["sweep"])),
+    "sweep_scores": ("Score of each setting", lambda s: SweepScoresPanel(s.state, s.jobs["sweep"])),
+    "pinned": ("Pinned and live", lambda s: PinnedPanel(s.state)),
+    "audit_controls": ("Audit controls", lambda s: AuditForm(s.state, s.audit)),
+    "audit_table": ("Displays", lambda s: AuditTablePanel(s.state, s.audit)),
+    "audit_display": ("This display", lambda s: AuditDisplayPanel(s.state, s.audit)),
+    "audit_plots": ("Targets by condition", lambda s: AuditPlotsPanel(s.state, s.audit)),
+    "viewing_controls": ("Screen and distance", lambda s: Form(s.state, "viewing")),
+    "stimulus": ("Stimulus", lambda s: StimulusPanel(s.state, s.course)),
+    "paint": ("Paint a block", lambda s: PaintPanel(s.state)),
+    "transform": ("A block and its transform", lambda s: TransformPanel(s.state)),
+    "reach": ("Radius needed", lambda s: ReachPanel(s.state)),
+    "lesson_controls": ("Lesson", lambda s: LessonPanel(s.state, s.course)),
+    "lesson_editing_controls": ("Lesson editor", lambda s: LessonEditor(s.state, s.course, VIEWS)),
+}
+VIEWS: dict[str, str] = {
+    name: title for name, (title, _) in PANELS.items() if not name.endswith("controls")
+}
