@@ -13,6 +13,7 @@ from PIL import BmpImagePlugin, GifImagePlugin, ImageFile, JpegImagePlugin, PngI
 from PySide6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
 from PySide6.QtGui import QImage, QImageIOHandler, QImageReader, QPixelFormat
 
+from salgui.models.compute import strips
 from salgui.models.pixels import MAX_PIXELS, as_float, as_rgb, check_size
 from salgui.stimuli.stimulus import Picture
 
@@ -130,14 +131,20 @@ def pixels_of(image: QImage, background: float = 0.5) -> np.ndarray:
         layout, dtype = QImage.Format.Format_RGBA8888, np.uint8
     else:
         layout, dtype = QImage.Format.Format_RGB888, np.uint8
-    converted = image.convertToFormat(layout)
+    height, width = image.height(), image.width()
     depth = 3 if layout == QImage.Format.Format_RGB888 else 4
-    rows = np.frombuffer(converted.constBits(), dtype).reshape(image.height(), -1)
-    stored = rows[:, : image.width() * depth].reshape(image.height(), image.width(), depth)
-    if depth == 4 and as_float(stored[..., 3].min()) < 1:
-        alpha = as_float(stored[..., 3:])
-        return as_rgb((as_float(stored[..., :3]) - background) * alpha + background)
-    return as_rgb(stored[..., :3].copy())
+    stored, parts = np.empty((height, width, depth), dtype), strips(height, max(width, 1), 2**20)
+    for rows in parts:  # because Qt holds the GIL while it converts
+        part = image.copy(0, rows.start, width, rows.stop - rows.start).convertToFormat(layout)
+        lines = np.frombuffer(part.constBits(), dtype).reshape(part.height(), -1)
+        stored[rows] = lines[:, : width * depth].reshape(-1, width, depth)
+    if depth == 3 or as_float(stored[..., 3].min()) >= 1:
+        return as_rgb(stored[..., :3])
+    blended = np.empty((height, width, 3), np.float32)
+    for rows in parts:
+        colour, alpha = as_float(stored[rows, :, :3]), as_float(stored[rows, :, 3:])
+        blended[rows] = (colour - background) * alpha + background
+    return as_rgb(blended)
 
 
 def read_pixels(path: str | os.PathLike[str], background: float = 0.5) -> np.ndarray:
