@@ -11,7 +11,7 @@ POSITIVE_SHARE = 0.2
 SAMPLES = 500
 FALSE_POSITIVE_RATES = np.linspace(0, 1, 101)
 _EPSILON = 2.2204e-16  # MATLAB's eps, as in the benchmark's KL
-_HUGE = 1e300  # kernels may assume that nothing is infinite
+_BINS = 8192
 
 
 def area_under_roc(positives: np.ndarray, negatives: np.ndarray) -> float:
@@ -98,21 +98,28 @@ def _deviation(values: np.ndarray) -> float:
 
 @kernel
 def _area_against_map(ordered: np.ndarray, values: np.ndarray) -> float:
-    """`area_under_roc` for sorted positives, without sorting all the pixels."""
-    low, high, wins, total = _HUGE, -_HUGE, 0, 0
-    flat = values.ravel()
+    """`area_under_roc` for sorted positives, without sorting all the pixels.
+
+    The positives' range is cut into bins. Only a pixel whose bin holds some needs a search.
+    """
+    low, flat = float(ordered[0]), values.ravel()
+    rate = (_BINS - 4) / max(float(ordered[-1]) - low, 1e-100)
+
+    def bin_of(value: float) -> np.uint32:
+        return np.uint32(min(max((value - low) * rate + 2.5, 0.0), _BINS - 1.0))
+
+    before, lost = np.zeros(_BINS + 1, np.int32), 0
+    for value in ordered:
+        before[bin_of(value) + 1] += 1
+    before = np.cumsum(before)
     for i in range(flat.size):
-        value = flat[i]
-        # Most pixels fall between the same two positives as the one before.
-        if not (low < value < high or low == value == high):
-            left, right = np.searchsorted(ordered, value), np.searchsorted(ordered, value, "right")
-            wins = 2 * ordered.size - left - right
-            low = high = value
-            if left == right:
-                low = ordered[left - 1] if left else -_HUGE
-                high = ordered[left] if left < ordered.size else _HUGE
-        total += wins
-    return total / (2 * ordered.size * values.size)
+        value, place = flat[i], bin_of(flat[i])
+        left, right = before[place], before[place + 1]
+        lost += 2 * left
+        if left < right:
+            near = ordered[left:right]
+            lost += np.searchsorted(near, value) + np.searchsorted(near, value, "right")
+    return 1 - lost / (2 * ordered.size * flat.size)
 
 
 class Truth:

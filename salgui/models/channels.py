@@ -10,7 +10,7 @@ from salgui.models.pixels import frozen, white
 
 @kernel
 def _opponent(rows: np.ndarray, unit: np.float32, planes: np.ndarray) -> None:
-    # Row by row, so that a pixel is rounded alike in whichever strip it lies.
+    # Row by row, so that no rounding can depend on the strip that a pixel lies in.
     for y in range(len(rows)):
         rgb, luminance, red_green, blue_yellow = rows[y], planes[0, y], planes[1, y], planes[2, y]
         for i in range(luminance.size):

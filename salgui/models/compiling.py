@@ -8,6 +8,9 @@ import numba
 from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
 
+# All of fast maths but approximate division, which rounds a row's last pixels unlike the others.
+_LIBERTIES = {"nnan", "ninf", "nsz", "contract", "reassoc"}
+
 
 class _QuickCache(FunctionCache):
     """Numba's own loader imports all it could compile, and SciPy: 0.4 s that a hit does not need.
@@ -24,7 +27,7 @@ class _QuickCache(FunctionCache):
 
 
 def compiled(function: Callable[..., object]) -> Any:
-    dispatcher = numba.njit(nogil=True, fastmath=True, error_model="numpy")(function)
+    dispatcher = numba.njit(nogil=True, fastmath=_LIBERTIES, error_model="numpy")(function)
     with suppress(RuntimeError):  # where no folder is writable, each process compiles for itself
         dispatcher._cache = _QuickCache(function)
     return dispatcher

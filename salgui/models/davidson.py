@@ -12,9 +12,9 @@ import numpy as np
 from salgui.models.compute import checkpoint
 from salgui.models.matrix import Matrix, dot, mixture, orthonormalise
 
-_LARGEST_BASIS, _KEPT = 14, 4
-# The closer the eigenvalues, the smaller the residual that it takes to settle a vector.
-_STEPS_BEYOND = 5
+_LARGEST_BASIS, _KEPT = 8, 3
+_VECTOR_ERROR = 1e-4
+_STEPS_BEYOND = 12  # spent within the tolerance, on eigenvalues that are too close for that
 
 
 def largest(
@@ -31,11 +31,11 @@ def largest(
     new, vector, mix, spare = start.copy(), start, np.empty(0), _STEPS_BEYOND
     for _ in range(steps):
         checkpoint()
-        # Twice, because the preconditioner magnifies just what is removed here.
-        for _ in range(2):
-            orthonormalise(new, excluded)
-            left = orthonormalise(new, basis[:size])
-        if left < 0.5:  # the basis spans all that can be reached
+        # The preconditioner magnifies just what is removed here, so it may take two rounds.
+        rounds = (
+            orthonormalise(new, excluded) * orthonormalise(new, basis[:size]) for _ in range(2)
+        )
+        if not any(left > 0.1 for left in rounds):  # the basis spans all that can be reached
             break
         basis[size], images[size] = new, matrix.times(new)
         size += 1
@@ -47,8 +47,10 @@ def largest(
         vector = mixture(mix, basis)
         residual = mixture(mix, images) - values[-1] * vector
         length = orthonormalise(residual, excluded)
+        # The vector's error is about the residual over the gap to the next eigenvalue.
+        settled = size > 1 and length < _VECTOR_ERROR * (values[-1] - values[-2])
         spare -= length < tolerance
-        if spare < 0 or length < tolerance / 1000:
+        if spare < 0 or (settled and length < tolerance):
             break
         if size == _LARGEST_BASIS:
             # Keeping the previous best as well preserves the pace of conjugate gradients.
@@ -58,4 +60,5 @@ def largest(
             for vectors in (basis, images):
                 vectors[:size] = [mixture(each, vectors) for each in kept]
         new = precondition(residual)
+        orthonormalise(new, basis[:0])
     return vector

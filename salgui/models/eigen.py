@@ -100,7 +100,7 @@ class _Solver:
             matrix, before = single or self.matrix, residual
             steps = min(_STEPS, _BASIS_BYTES // matrix.diagonal.nbytes)
             u = lanczos.largest(
-                matrix, u, excluded, steps, ACCEPTED / 2 if self.single else TOLERANCE
+                matrix, u, excluded, steps, 0.7 * ACCEPTED if self.single else TOLERANCE
             )
             value, residual = self.checked(u, excluded)
             if residual < ACCEPTED:
@@ -108,7 +108,7 @@ class _Solver:
             if residual > min(before, 1e-3) / 30:
                 self.precondition = self.preconditioner(1 if self.crowded else value)
         u = davidson.largest(
-            self.matrix, self.precondition, u, excluded, _PRECONDITIONED_STEPS, TOLERANCE
+            self.matrix, self.precondition, u, excluded, _PRECONDITIONED_STEPS, ACCEPTED / 2
         )
         value, residual = self.checked(u, excluded)
         if residual < ACCEPTED:

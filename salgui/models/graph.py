@@ -115,10 +115,10 @@ def _distances(runs: np.ndarray, columns: np.ndarray, period: float, out: np.nda
         start += length
 
 
-def _check_edges(count: int) -> None:
+def _check_edges(count: int, bound: str = "") -> None:
     if count > MAX_EDGES:
         raise ValueError(
-            f"the graph would have {count:,} edges, and the limit is {MAX_EDGES:,}: "
+            f"the graph would have {bound}{count:,} edges, and the limit is {MAX_EDGES:,}: "
             "use a smaller radius or fewer nodes"
         )
 
@@ -134,6 +134,11 @@ def complete_graph(size: int) -> Graph:
     return Graph(size, np.stack([0 * steps, steps, size - steps], axis=1))
 
 
+def _pairs(length: int, reach: int) -> int:
+    """The ordered pairs of places in a line that are at most `reach` apart."""
+    return length * (2 * reach + 1) - reach * (reach + 1)
+
+
 def lattice_graph(height: int, width: int, radius: float) -> Graph:
     """Join the cells of a lattice, numbered row by row, whose centres lie within `radius`."""
     if radius >= np.hypot(height - 1, width - 1):
@@ -141,6 +146,9 @@ def lattice_graph(height: int, width: int, radius: float) -> Graph:
     if width == 1:  # the same graph in longer runs
         height, width = 1, height
     reach_y, reach_x = min(int(radius), height - 1), min(int(radius), width - 1)
+    # A square within the circle shows most excesses before the offsets are even listed.
+    down, across = (min(int(radius / 1.5), length - 1) for length in (height, width))
+    _check_edges((_pairs(height, down) * _pairs(width, across) - height * width) // 2, "at least ")
     dy, dx = np.mgrid[: reach_y + 1, -reach_x : reach_x + 1].reshape(2, -1)
     near = ((dy > 0) | (dx > 0)) & (np.sqrt(dy**2 + dx**2) <= radius)
     dy, dx = dy[near], dx[near]

@@ -26,18 +26,18 @@ def largest(
     # Only the rows that are reached take up memory.
     basis = np.empty((steps + 1, start.size), matrix.diagonal.dtype)
     basis[0], avoided = start, excluded.astype(basis.dtype)
-    alphas, betas = np.empty(steps), np.zeros(steps + 1)
+    alphas, betas = terms = np.empty((2, steps))
     longest = 1 + _ENTRIES_PER_LOOK // (1 + matrix.entries.size)
     done, stride, excess = 0, 12, math.log(1 / tolerance)
     while done < steps and excess > 0:
         checkpoint()
         stop = min(done + min(stride, longest), steps)
-        made = lanczos_steps(matrix, avoided, basis, alphas, betas, done, stop) - done
+        made = lanczos_steps(matrix, avoided, basis, terms, done, stop) - done
         done += made
         _, mix = eigh_tridiagonal(
-            alphas[:done], betas[1:done], False, "i", (done - 1,) * 2, check_finite=False
+            alphas[:done], betas[: done - 1], False, "i", (done - 1,) * 2, check_finite=False
         )
-        before, excess = excess, math.log(max(betas[done] * abs(mix[-1, 0]) / tolerance, 1))
+        before, excess = excess, math.log(max(betas[done - 1] * abs(mix[-1, 0]) / tolerance, 1))
         # A look costs several steps. At the latest pace, go half of the way that is left.
         pace = max((before - excess) / made, 1e-9)
         stride = max(3, min(int(excess / pace / 2), 12 + done // 3))

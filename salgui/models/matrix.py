@@ -3,13 +3,15 @@
 The kernels share a file because Numba's cache notices changes to the caller's file alone.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from salgui.models.compute import kernel
+from salgui.models.compute import kernel, share, strips
 
 _CHUNK = 2048  # nodes whose sums stay in the fastest cache while every band passes over them
+_WORTH_SHARING = 2_000_000  # entries, from which a product outlasts waking another core
 
 
 class Matrix(NamedTuple):
@@ -57,24 +59,33 @@ def _fill_bands(
 
 @kernel
 def _by_bands(
-    offsets: np.ndarray, bands: np.ndarray, diagonal: np.ndarray, x: np.ndarray, out: np.ndarray
+    offsets: np.ndarray,
+    bands: np.ndarray,
+    diagonal: np.ndarray,
+    x: np.ndarray,
+    out: np.ndarray,
+    start: int,
 ) -> None:
+    """Write to `out` the part of the product that begins at node `start`."""
     reach = bands.shape[1] - x.size
-    padded = np.empty(x.size + 2 * reach, np.float32)
+    padded = np.empty(out.size + 2 * reach, np.float32)
     for i in range(reach):
-        padded[i] = padded[reach + x.size + i] = 0
-    middle = padded[reach:]
-    for i in range(x.size):
-        middle[i] = x[i]
-    for first in range(0, x.size, _CHUNK):
+        padded[i] = padded[-1 - i] = 0
+    source, target = (
+        x[max(start - reach, 0) : start + out.size + reach],
+        padded[max(reach - start, 0) :],
+    )
+    for i in range(source.size):
+        target[i] = source[i]
+    for first in range(0, out.size, _CHUNK):
         total, at = out[first : first + _CHUNK], reach + first
-        own, here = diagonal[first:], padded[at:]
+        own, here = diagonal[start + first :], padded[at:]
         for k in range(total.size):
             total[k] = 0
         for band in range(0, len(offsets), 2):
             p, q = offsets[band], offsets[band + 1]
-            a, b = bands[band, at:], bands[band, at - p :]
-            c, d = bands[band + 1, at:], bands[band + 1, at - q :]
+            a, b = bands[band, start + at :], bands[band, start + at - p :]
+            c, d = bands[band + 1, start + at :], bands[band + 1, start + at - q :]
             xa, xb, xc, xd = padded[at + p :], padded[at - p :], padded[at + q :], padded[at - q :]
             for k in range(total.size):
                 total[k] += (a[k] * xa[k] + b[k] * xb[k]) + (c[k] * xc[k] + d[k] * xd[k])
@@ -111,7 +122,7 @@ def _times(
     out: np.ndarray,
 ) -> None:
     if entries.ndim == 2:
-        _by_bands(layout, entries, diagonal, x, out)
+        _by_bands(layout, entries, diagonal, x, out, 0)
     else:
         scaled = np.empty(x.size)
         for i in range(x.size):
@@ -138,15 +149,16 @@ def _add_multiple(total: np.ndarray, factor: float, vector: np.ndarray) -> None:
 
 
 @kernel
-def _mix(factors: np.ndarray, vectors: np.ndarray, total: np.ndarray) -> None:
+def _mix(factors: np.ndarray, vectors: np.ndarray, first: int, total: np.ndarray) -> None:
     for row in range(len(factors)):
-        _add_multiple(total, factors[row], vectors[row])
+        _add_multiple(total, factors[row], vectors[row, first:])
 
 
 def mixture(factors: np.ndarray, vectors: np.ndarray) -> np.ndarray:
     """The sum of the first rows of `vectors`, each times its factor, in float64."""
-    total = np.zeros(vectors.shape[1])
-    _mix(np.ascontiguousarray(factors), vectors, total)
+    total, factors = np.zeros(vectors.shape[1]), np.ascontiguousarray(factors)
+    parts = strips(total.size, len(factors), 2**21)
+    share(lambda part: _mix(factors, vectors, part.start, total[part]), parts)
     return total
 
 
@@ -163,26 +175,56 @@ def orthonormalise(vector: np.ndarray, against: np.ndarray) -> float:
 
 
 @kernel
+def _recur(excluded: np.ndarray, basis: np.ndarray, terms: np.ndarray, step: int) -> bool:
+    """Turn the product in the next row into a Lanczos vector. Say whether much was left of it."""
+    previous, current, new = basis[max(step - 1, 0)], basis[step], basis[step + 1]
+    alpha, beta = 0.0, new.dtype.type(terms[1, step - 1] if step else 0)
+    for i in range(new.size):
+        new[i] -= beta * previous[i]
+        alpha += new[i] * current[i]
+    _add_multiple(new, -alpha, current)
+    terms[0, step], terms[1, step] = alpha, orthonormalise(new, excluded)
+    return terms[1, step] > 1e-4
+
+
+@kernel
+def _steps(
+    matrix: Matrix,
+    excluded: np.ndarray,
+    basis: np.ndarray,
+    terms: np.ndarray,
+    first: int,
+    last: int,
+) -> int:
+    layout, entries, diagonal, scale = matrix
+    for step in range(first, last):
+        _times(layout, entries, diagonal, scale, basis[step], basis[step + 1])
+        if not _recur(excluded, basis, terms, step):
+            return step + 1
+    return last
+
+
 def lanczos_steps(
     matrix: Matrix,
     excluded: np.ndarray,
     basis: np.ndarray,
-    alphas: np.ndarray,
-    betas: np.ndarray,
+    terms: np.ndarray,
     first: int,
     last: int,
 ) -> int:
     """Extend a Lanczos basis from row `first` to row `last`, and return the row reached.
 
-    It ends early where the rows so far all but span an invariant subspace.
+    Each step's α and β go to terms[:, step]. It ends early at a nearly invariant subspace.
     """
+    if matrix.entries.ndim == 1 or matrix.entries.size < _WORTH_SHARING:
+        return _steps(matrix, excluded, basis, terms, first, last)
+
+    def multiply(step: int, part: slice) -> None:
+        _by_bands(*matrix[:3], basis[step], basis[step + 1, part], part.start)
+
+    parts = strips(basis.shape[1], len(matrix.entries), _WORTH_SHARING // 2)
     for step in range(first, last):
-        current, new = basis[step], basis[step + 1]
-        _times(matrix.layout, matrix.entries, matrix.diagonal, matrix.scale, current, new)
-        _add_multiple(new, -betas[step], basis[max(step - 1, 0)])
-        alphas[step] = dot(new, current)
-        _add_multiple(new, -alphas[step], current)
-        betas[step + 1] = orthonormalise(new, excluded)
-        if betas[step + 1] <= 1e-4:
+        share(partial(multiply, step), parts)
+        if not _recur(excluded, basis, terms, step):
             return step + 1
     return last

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from salgui.models.eigen import ACCEPTED, Problem, eigenpairs, pose
 from salgui.models.graph import Graph, check_nodes, lattice_graph
 from salgui.models.interaction import weigh
+from salgui.models.matrix import dot
 from salgui.models.parameters import PopoutParameters
 
 WELL_SEPARATED = 0.75
@@ -90,7 +91,10 @@ def mean_weights(graph: Graph, weights: np.ndarray, figure: np.ndarray) -> np.nd
 
 def _nassoc(problem: Problem, side: np.ndarray, sums: np.ndarray) -> float:
     """Σ XᵀMX / XᵀDX over the indicators X of the two sides."""
-    own, volumes = (np.bincount(~side, each, 2) for each in (problem.diagonal, problem.degree))
+    sides = 1.0 * side, 1.0 - side
+    own, volumes = np.array(
+        [[dot(x, d) for x in sides] for d in (problem.diagonal, problem.degree)]
+    )
     return float(((own + 2 * sums[::2])[volumes > 0] / volumes[volumes > 0]).sum())
 
 
@@ -132,10 +136,9 @@ def _as_features(features: ArrayLike) -> np.ndarray:
     if values.dtype.kind not in "buif":
         raise ValueError(f"features must be real numbers, not {values.dtype}")
     check_nodes(values.shape[0] * values.shape[1])
-    values = np.atleast_3d(values).astype(float)
-    if not (abs(values) < 1e100).all():
+    if not -1e100 < float(values.min()) <= float(values.max()) < 1e100:
         raise ValueError("features hold NaN, infinite or enormous values")
-    return values
+    return np.atleast_3d(values)
 
 
 def solve_popout(
@@ -204,6 +207,6 @@ def solve_popout(
     values = _as_features(features)
     height, width, depth = values.shape
     graph = lattice_graph(height, width, chosen.radius or 0)
-    weights = weigh(graph.differences(values.reshape(-1, depth), period), chosen)
+    weights = weigh(graph.differences(np.asarray(values, float).reshape(-1, depth), period), chosen)
     problem = pose(graph, weights, chosen.delta, chosen.uniform_delta)
     return cut(problem, (height, width), chosen.balanced, chosen.eigenvector - 1)

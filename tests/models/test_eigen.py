@@ -1,0 +1,80 @@
+"""Each of the solver's routes, on graphs large enough to take it, against SciPy."""
+
+import numpy as np
+import pytest
+import scipy.sparse as sp
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy.ndimage import gaussian_filter
+from scipy.sparse.linalg import eigsh
+
+from salgui import solve_popout
+from salgui.models import eigen, matrix
+from salgui.models.compute import Stopped, should_stop
+from salgui.models.interaction import weigh
+from salgui.models.parameters import PopoutParameters
+from salgui.models.popout import spectrum
+
+
+def patches(shape):
+    """Smooth regions with sharp borders, as in a photograph."""
+    smooth = gaussian_filter(np.random.default_rng(0).normal(0, 150, shape), 3)
+    return smooth + 35 * (smooth > 12)
+
+
+def check(found, skipped=0):
+    problem = found.problem
+    half = sp.coo_array((problem.weights, problem.graph.ends()), shape=(problem.graph.size,) * 2)
+    m, d = half + half.T + sp.diags_array(problem.diagonal), sp.diags_array(problem.degree)
+    values, vectors = eigsh(m.tocsc(), 3 + skipped, d.tocsc(), sigma=1 + 1e-9 if skipped else 2.01)
+    values, expected = values[::-1][skipped:], vectors[:, -1 - skipped]
+    assert_allclose(spectrum(problem, False, 3), values, atol=1e-9)
+    assert_allclose(
+        found.vector.ravel(),
+        expected / expected[found.vector.argmax()] * found.vector.max(),
+        atol=1e-3,
+    )
+
+
+@pytest.mark.parametrize(("shape", "radius"), [((70, 65), 3), ((90, 50), 1), ((3, 1500), 2.5)])
+@pytest.mark.parametrize("delta", [0, 0.25])
+def test_float32_iteration_matches_scipy(shape, radius, delta):
+    check(solve_popout(patches(shape), radius=radius, delta=delta))
+
+
+@pytest.mark.parametrize(("shape", "radius"), [((70, 65), 3), ((90, 50), 1), ((3, 1500), 2.5)])
+def test_multigrid_matches_scipy_on_unregularized_attraction(shape, radius):
+    found = solve_popout(patches(shape), radius=radius, delta=0, interaction="attraction")
+    check(found, skipped=1)
+
+
+def test_multigrid_takes_over_on_a_graph_with_repulsion(monkeypatch):
+    monkeypatch.setattr(eigen, "_STEPS", 10)
+    check(solve_popout(patches((50, 50))))
+
+
+def test_sharing_the_product_among_cores_keeps_the_result(monkeypatch):
+    alone = solve_popout(patches((70, 65)))
+    monkeypatch.setattr(matrix, "_WORTH_SHARING", 9000)
+    shared = solve_popout(patches((70, 65)))
+    assert_allclose(shared.vector, alone.vector, atol=1e-4)
+    assert_array_equal(shared.vector, solve_popout(patches((70, 65))).vector)
+
+
+def test_a_huge_delta_still_gives_the_limits_vector():
+    large, huge = (solve_popout(patches((70, 65)), delta=delta).vector for delta in (1e4, 1e6))
+    assert_allclose(huge, large, atol=1e-2)
+
+
+@pytest.mark.parametrize("looks", [1, 4, 8])
+def test_multigrid_can_be_stopped_at_any_stage(looks):
+    answers = iter([False] * looks)
+    token = should_stop.set(lambda: next(answers, True))
+    with pytest.raises(Stopped):
+        solve_popout(patches((70, 65)), delta=0, interaction="attraction")
+    should_stop.reset(token)
+
+
+def test_the_weights_are_the_gaussians_to_thirteen_digits():
+    d = np.linspace(0, 80, 5001)
+    found = weigh(d, PopoutParameters("attraction").resolved())
+    assert_allclose(found, np.exp(-(d**2) / 200), rtol=1e-13)
