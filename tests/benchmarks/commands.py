@@ -1,5 +1,6 @@
-"""Whole commands, from the start of the process to its end."""
+"""Whole commands, from the start of the process to its end (on Linux)."""
 
+import resource
 import subprocess
 import sys
 from functools import partial
@@ -7,37 +8,61 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from benchmarks.timing import median_ms, photograph, table
+from benchmarks.timing import display, memory_mb, table, timed, unseen
 from PIL import Image
 
-from salgui.cli import main as main_command
+# The command, and then its own account of its memory. The system's would include the parent's.
+REPORTING = """
+import atexit, runpy
+atexit.register(lambda: print(open("/proc/self/status").read()))
+runpy.run_module("salgui", run_name="__main__")
+"""
+
+
+def write_study(folder, count):
+    """Write photographs of 1024×768 that all differ, and t.csv with 100 fixations on each."""
+    photos, rng, names = unseen(1024, 768), np.random.default_rng(0), []
+    for number in range(count):
+        names.append(f"{number}.jpg")
+        Image.fromarray(np.roll(photos[number % 3], number, axis=1)).save(folder / names[-1])
+    lines = (f"{name},{x},{y}\n" for name in names for x, y in rng.integers(0, 768, (100, 2)))
+    (folder / "t.csv").write_text("image,x,y\n" + "".join(lines))
+    return names
+
+
+def once(folder, line):
+    """Seconds, cores kept busy, and megabytes at the peak."""
+    command = [sys.executable, "-c", REPORTING, *line.split()]
+    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    ms, done = timed(
+        partial(subprocess.run, command, cwd=folder, check=True, capture_output=True, text=True)
+    )
+    busy = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+    return ms / 1000, 1000 * busy / ms, memory_mb(done.stdout)
 
 
 def rows(folder):
-    small = photograph(1024, 768)
-    batch = [f"{number}.jpg" for number in range(100)]
-    for name in batch:
-        Image.fromarray(small).save(folder / name)
-    Image.fromarray(photograph(6000, 4000)).save(folder / "large.jpg")
-    places = np.random.default_rng(0).integers(0, 768, (100, 2))
-    (folder / "t.csv").write_text(
-        "image,x,y\n" + "".join(f"{n},{x},{y}\n" for n in batch for x, y in places)
-    )
-    main_command(["generate", "-o", str(folder / "set")])
-    for title, arguments in {
-        "`salgui --help`": ["--help"],
-        "`salgui map`, 1024×768": ["map", "0.jpg", "-o", "map.npy"],
-        "`salgui map`, 24 megapixels": ["map", "large.jpg", "-o", "map.npy"],
-        "`salgui map`, 100 images of 1024×768": ["map", *batch, "-o", "maps"],
-        "`salgui popout`, 48 items": ["popout", "set/images/colour_jittered_0.png"],
-        "`salgui evaluate`, those 100 images, three models": ["evaluate", ".", "--table", "t.csv"],
-        "`salgui render`, 1024×768": ["render", "0.jpg", "-o", "view.png"],
+    batch = " ".join(write_study(folder, 100))
+    Image.fromarray(unseen(6000, 4000)[1]).save(folder / "large.jpg")
+    Image.fromarray(display(48)).save(folder / "items.png")
+    for title, line in {
+        "`salgui --help`": "--help",
+        "`salgui map`, 1024×768": "map 0.jpg -o map.npy",
+        "`salgui map`, 24 megapixels": "map large.jpg -o map.npy",
+        "The same with `--model itti`": "map large.jpg -o map.npy --model itti",
+        "`salgui map`, 100 images of 1024×768": f"map {batch} -o maps",
+        "`salgui popout`, 48 items": "popout items.png",
+        "`salgui popout`, a photograph of 24 megapixels": "popout large.jpg",
+        "`salgui evaluate`, those 100 images, three models": "evaluate . --table t.csv",
+        "`salgui sweep`, 16 sizes": "sweep 0.jpg --vary block-size=4:64:16 --score peak",
+        "`salgui generate`": "generate -o set{}",
+        "`salgui render`, 1024×768": "render 0.jpg -o view.png",
     }.items():
-        command = [sys.executable, "-m", "salgui", *arguments]
-        run = partial(subprocess.run, command, cwd=folder, check=True, capture_output=True)
-        yield title, f"{median_ms(run) / 1000:.2f} s"
+        runs = [once(folder, line.format(number)) for number in range(3)]
+        seconds, cores, memory = np.median(runs, axis=0)
+        yield title, f"{seconds:.2f} s", f"{cores:.1f}", f"{memory:.0f} MB"
 
 
 def main():
     with TemporaryDirectory() as folder:
-        table(["Command", "Time"], rows(Path(folder)))
+        table(["Command", "Time", "Cores busy", "Peak memory"], rows(Path(folder)))

@@ -1,0 +1,90 @@
+"""Time and memory at ten times the usual size. Each case has a process of its own (on Linux)."""
+
+import ctypes
+import io
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import chdir, redirect_stderr, redirect_stdout
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+from benchmarks.commands import write_study
+from benchmarks.timing import display, duration, median_ms, memory_mb, table, timed, unseen
+from skimage.color import rgb2lab
+
+import salgui
+from salgui.cli import main as command
+
+
+def photograph(times, width=1024, height=768):
+    return unseen(round(width * times**0.5), round(height * times**0.5))[1]
+
+
+def asymmetry(times):
+    return partial(salgui.asymmetry_saliency, photograph(times))
+
+
+def itti(times):
+    return partial(salgui.itti_saliency, photograph(times))
+
+
+def verdict(times):
+    return partial(salgui.find_popout, np.tile(display(48), (2, 5, 1) if times > 1 else 1))
+
+
+def nodes(times, **options):
+    return partial(salgui.solve_popout, rgb2lab(photograph(times, 256, 256)), radius=3, **options)
+
+
+def edges(times):
+    radius = 9.55 if times > 1 else 3  # 292 neighbours, and 28
+    return partial(salgui.solve_popout, rgb2lab(photograph(1, 256, 256)), radius=radius)
+
+
+def maps(times):
+    return partial(command, ["map", *write_study(Path(), int(20 * times)), "-o", "maps"])
+
+
+def evaluation(times):
+    write_study(Path(), int(20 * times))
+    return partial(command, ["evaluate", ".", "--table", "t.csv"])
+
+
+CASES = {
+    "Asymmetry: pixels, from 1024×768": asymmetry,
+    "Itti–Koch: pixels, from 1024×768": itti,
+    "`find_popout`: pixels and items, from 48 in 1024×768": verdict,
+    "Popout: pixels, from 256×256": nodes,
+    "The same, attraction with δ = 0": partial(nodes, delta=0, interaction="attraction"),
+    "Popout on 256×256: edges, from radius 3": edges,
+    "`map`: images, from 20": maps,
+    "`evaluate`: images, from 20": evaluation,
+}
+
+
+def measured(case, times):
+    """The milliseconds, and the megabytes that the first run adds at its peak."""
+    with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
+        for size in 0.1, times:  # the first loads the kernels
+            with TemporaryDirectory() as folder, chdir(folder):
+                run = case(size)
+                ctypes.CDLL(None).malloc_trim(0)
+                Path("/proc/self/clear_refs").write_text("5")  # resets the peak
+                before = memory_mb()
+                run()
+                if size == times:
+                    peak = memory_mb() - before
+                    return median_ms(run, 0.5) if times == 1 else timed(run)[0], peak
+
+
+def rows():
+    with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
+        for title, case in CASES.items():
+            (a, small), (b, large) = (pool.submit(measured, case, n).result() for n in (1, 10))
+            memory = f"{small:.0f} → {large:.0f} MB", f"{large / small:.1f}×"
+            yield title, f"{duration(a)} → {duration(b)}", f"{b / a:.1f}×", *memory
+
+
+def main():
+    table(["Ten times as many", "Time", "Ratio", "Added memory", "Ratio"], rows())
