@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QFileDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QMessageBox, QWidget
 
 from salgui.gui.widgets import controls
 
@@ -30,6 +30,7 @@ def drag(view, *points):
 
 
 def type_into(entry, text):
+    entry.setFocus()
     entry.selectAll()
     QTest.keyClicks(entry, text)
     QTest.keyClick(entry, Qt.Key.Key_Return)
@@ -72,11 +73,18 @@ def changed(before, after):
 
 
 def choose(window, command, path, kind=None):
-    window.commands[command].trigger()
+    if command:
+        window.commands[command].trigger()
     dialog = next(each for each in window.findChildren(QFileDialog) if each.isVisible())
     if kind:
         dialog.selectNameFilter(next(each for each in dialog.nameFilters() if kind in each))
     dialog.setDirectory(str(path.parent))
     dialog.findChild(QLineEdit, "fileNameEdit").setText(path.name)
     dialog.accept()
+    window.wait_until_idle()
+
+
+def answer(window, button):
+    box = next(each for each in window.findChildren(QMessageBox) if each.isVisible())
+    box.button(QMessageBox.StandardButton[button]).click()
     window.wait_until_idle()

@@ -75,7 +75,10 @@ class AuditJob(Job):
             for held in (self._remarks, self._unsaved):
                 held[audit.trials.source.folder][name] = remark
             self._catch_up()
-            self._saving.start(0 if "decision" in changes else 300)
+            if "decision" in changes:
+                self.save()
+            else:
+                self._saving.start()
             self.reviewed.emit()
 
     def _catch_up(self) -> None:
@@ -118,7 +121,9 @@ class Auditor(QObject):
             folder, settings = before.folder, replace(settings, ignore=scene.audit.ignore)
         elif before and before.folder == folder:
             table, settings = before.table, scene.audit
-        self._state.set(replace(scene, audited=DataSource(folder, table), audit=settings))
+        self._window.keeper.show_opened(
+            replace(scene, audited=DataSource(folder, table), audit=settings)
+        )
         self._window.docks.switch("audit")
 
     def ask_folder(self) -> None:
@@ -134,7 +139,7 @@ class Auditor(QObject):
             if isinstance(result, Failure):
                 self._window.notice.say(f"Could not open {result.message}")
             else:
-                self._state.set(result)
+                self._window.keeper.show_opened(result)
                 self._window.docks.switch("lab")
 
         if self._job.row:

@@ -17,7 +17,8 @@ if TYPE_CHECKING:
     from salgui.gui.window import Window
 
 # The panels that need more of a row than the others.
-_WIDTHS = {"planes": 5, "wall": 3, "inspector": 3, "transform": 4, "scores": 4}
+_WIDTHS = {"planes": 3, "inspector": 3, "transform": 4, "scores": 4}
+_FLAT = {"hat", "sorted", "spectrum", "margins"}
 
 
 class Presenter(QObject):
@@ -66,7 +67,9 @@ class Presenter(QObject):
         rows = [[name for name in row if name in VIEWS] for row in step.panels] if step else []
         if self._course.hidden or not any(rows):
             return "stimulus"
-        return Column(*((1, Row(*((_WIDTHS.get(n, 2), n) for n in row))) for row in rows if row))
+        heights = [2 if _FLAT.issuperset(row) else 3 for row in rows if row]
+        parts = [Row(*((_WIDTHS.get(name, 2), name) for name in row)) for row in rows if row]
+        return Column(*zip(heights, parts, strict=True))
 
     def arrange(self) -> None:
         window, course = self._window, self._course

@@ -1,13 +1,17 @@
 import csv
 import html.parser
+import io
 import math
 import shutil
 
 import numpy as np
 import openpyxl
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from PIL import Image
 from planted import FAULTS, GREEN, RED, draw, plant
+from strategies import damaged
 
 import salgui
 from salgui.analysis.audit import run
@@ -319,3 +323,26 @@ def test_a_review_is_never_lost(clean):
     unwritable = clean / "000.png"
     save_remarks(unwritable, {"d": Remark("reject")})
     assert read_review(unwritable) == {"d": Remark("reject")}
+
+
+@pytest.fixture(scope="module", params=["csv", "xlsx"])
+def content(request, original):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for row in table_of(original):
+        book.active.append(row)
+    book.save(file)
+    return (
+        file.getvalue() if request.param == "xlsx" else (original / "conditions.csv").read_bytes()
+    )
+
+
+@given(data=st.data())
+def test_a_damaged_table_is_read_or_refused_by_name(original, tmp_path_factory, content, data):
+    path = tmp_path_factory.getbasetemp() / "damaged.csv"
+    path.write_bytes(data.draw(damaged(content)))
+    try:
+        found = run.trials(Scene(Display("uniform"), audited=DataSource(original, path)))
+        outcome = sum(bool(each.path) for each in found.trials)
+    except ValueError as error:
+        outcome = str(error)
+    assert outcome == 8 or str(outcome).startswith(str(path))

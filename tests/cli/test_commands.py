@@ -165,7 +165,8 @@ def test_render_needs_no_display_and_prints_nothing():
         ("from salgui.cli import main; main(['map'])", "numpy"),
         ("import salgui; salgui.solve_popout; salgui.asymmetry_saliency", "PySide6"),
         (
-            "from salgui.gui.app import *; from salgui.scene.scene import Scene; from salgui.files.samples import *; app = application();"
+            "from salgui.gui.app import *; from salgui.scene.scene import Scene; "
+            "from salgui.files.samples import *; app = application();"
             "Window(Scene(load_sample('coffee')))",
             "numba",
         ),

@@ -157,7 +157,7 @@ def _(scene):
 def _(scene):
     for interaction in ("hat", "attraction"):
         assert found(scene, interaction=interaction, delta=0) < 0.2
-        assert found(scene, interaction=interaction) > 0.9
+        assert found(scene, interaction=interaction) == 16 / 17
     assert (found(scene, delta=0.05) < 0.2, found(scene, delta=1)) == (True, 1)
 
 
