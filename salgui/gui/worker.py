@@ -2,12 +2,13 @@
 
 import logging
 import time
+from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from salgui.files.errors import explain
 from salgui.models.compute import Stopped, checkpoint, should_stop
@@ -16,6 +17,8 @@ T = TypeVar("T")
 
 # Superseded work may finish within this many seconds. Dropping it all would freeze a drag.
 PATIENCE = 0.5
+# Results are handed over together, to be painted once. A slow batch hands some over this often.
+_GATHER_MS = 40
 
 
 @dataclass(frozen=True)
@@ -47,7 +50,6 @@ class Lane(QObject):
     """One thread, which runs the latest batch of tasks that it was given."""
 
     finished = Signal(float)  # a batch ran to its end, in this many seconds
-    _delivered = Signal(object, object)
     _ended = Signal(object)
     _posted = Signal(object)
 
@@ -57,7 +59,9 @@ class Lane(QObject):
         self._executor = ThreadPoolExecutor(1, thread_name_prefix="salgui-lane")
         self._waiting: Sequence[Task] | None = None
         self._stopping = self._closed = False
-        self._delivered.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        self._results: deque[tuple[Task, Any]] = deque()
+        self._slow = QTimer(self, interval=_GATHER_MS)
+        self._slow.timeout.connect(self._deliver)
         self._ended.connect(self._end, Qt.ConnectionType.QueuedConnection)
         self._posted.connect(self._perform, Qt.ConnectionType.QueuedConnection)
 
@@ -93,6 +97,7 @@ class Lane(QObject):
             self._waiting = tasks
         else:
             self._waiting, self._stopping, self.busy = None, False, True
+            self._slow.start()
             self._executor.submit(self._run, tasks)
 
     def stop(self) -> None:
@@ -116,18 +121,22 @@ class Lane(QObject):
             for task in tasks:
                 if unwanted():
                     return
-                self._delivered.emit(task, _attempt(task.work))
+                self._results.append((task, _attempt(task.work)))
             seconds = time.perf_counter() - start
         except Stopped:
             pass
         finally:
             self._ended.emit(seconds)
 
-    def _deliver(self, task: Task, result: Any) -> None:
-        if not self._stopping:
-            task.done(result)
+    def _deliver(self) -> None:
+        while self._results:
+            task, result = self._results.popleft()
+            if not self._stopping:
+                task.done(result)
 
     def _end(self, seconds: float | None) -> None:
+        self._slow.stop()
+        self._deliver()
         complete, self.busy = not self._stopping, False
         if self._waiting is not None:
             self.submit(self._waiting)

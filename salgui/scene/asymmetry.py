@@ -4,19 +4,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from salgui.models.asymmetry import Asymmetry, BlockValues, combine, grid_on, measure
+from salgui.models.asymmetry import BlockValues, combine, grid_on, measure
 from salgui.models.blocks import Grid
 from salgui.models.channels import Level
 from salgui.models.compute import checkpoint
 from salgui.models.d4 import TRANSFORMS
 from salgui.models.finish import finish
 from salgui.models.parameters import CHANNELS, AsymmetryParameters, FinishParameters
-from salgui.scene.cache import stage
+from salgui.scene.cache import make_room, stage
 from salgui.scene.image import pixels
 from salgui.scene.scene import Scene
 from salgui.stimuli.stimulus import Stimulus
 
 THUMBNAIL_SIDE = 112
+BYTES_PER_BLOCK = 6 * 3 * 4
 _NO_LINES = np.empty((0, 2, 2))
 
 
@@ -36,6 +37,7 @@ def _grid(stimulus: Stimulus, parameters: AsymmetryParameters, scale: int) -> Gr
 @stage
 def _measured(stimulus: Stimulus, grid: Grid) -> BlockValues:
     checkpoint()
+    make_room(BYTES_PER_BLOCK * grid.y.count * grid.x.count)
     return measure(level(stimulus, grid.x.scale), grid)
 
 
@@ -44,10 +46,10 @@ def block_values(stimulus: Stimulus, parameters: AsymmetryParameters, scale: int
 
 
 @stage
-def _combined(stimulus: Stimulus, parameters: AsymmetryParameters) -> Asymmetry:
+def _combined(stimulus: Stimulus, parameters: AsymmetryParameters) -> np.ndarray:
     return combine(
         stimulus.shape, parameters, lambda scale: block_values(stimulus, parameters, scale)
-    )
+    ).saliency
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +66,7 @@ class Map:
 def _saliency(
     stimulus: Stimulus, parameters: AsymmetryParameters, afterwards: FinishParameters
 ) -> Map:
-    values = finish(_combined(stimulus, parameters).saliency, afterwards)
+    values = finish(_combined(stimulus, parameters), afterwards)
     return Map.of(values)
 
 

@@ -14,6 +14,9 @@ from cachetools import LRUCache
 F = TypeVar("F", bound=Callable[..., object])
 
 BUDGET = 768 * 2**20
+# A stage keeps its last few results, and older ones only while they are small. The next result then
+# reuses their memory, where fresh pages would cost about as much as computing a map.
+_RECENT, _SMALL = 5, 12 * 2**20
 _ENTRY = 2**16  # charged per entry, which also bounds their number
 
 
@@ -54,17 +57,36 @@ def forgetting() -> Iterator[None]:
         _current.reset(token)
 
 
+def make_room(size: int) -> None:
+    """Forget now what a result of `size` bytes will displace, so that both are never held."""
+    cache = _current.get()
+    with _lock:
+        while cache and cache.currsize + size > cache.maxsize:
+            cache.popitem()
+
+
 def stage(function: F) -> F:
     """Remember a pure function of stimuli, parameters and other hashable values."""
+    sizes: dict[Hashable, int] = {}  # of what it has put into `results`, the oldest first
 
     @wraps(function)
     def remembered(*arguments: Hashable) -> object:
         cache, key = _current.get(), (function, *map(key_of, arguments))
-        with _lock, suppress(KeyError):
-            return cache[key]
+        lasting = cache is results
+        with _lock:
+            with suppress(KeyError):
+                found = cache[key]
+                if lasting:
+                    sizes[key] = sizes.pop(key, 0)
+                return found
+            while lasting and len(sizes) > _RECENT and sum(sizes.values()) > _SMALL:
+                del sizes[oldest := next(iter(sizes))]
+                cache.pop(oldest, None)
         result = function(*arguments)
         with _lock, suppress(ValueError):  # one that exceeds the whole budget is not kept
             cache[key] = result
+            if lasting:
+                sizes[key] = _ENTRY + footprint(result)
         return result
 
     return cast(F, remembered)

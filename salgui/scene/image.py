@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from salgui.models.compute import strips
 from salgui.models.pixels import as_bytes
 from salgui.scene.cache import stage
 from salgui.stimuli.stimulus import Display, Picture, Stimulus
@@ -32,14 +33,26 @@ def pixels(stimulus: Stimulus) -> np.ndarray:
     return stimulus.pixels if isinstance(stimulus, Picture) else _rendered(stimulus)
 
 
+def _halved(image: np.ndarray) -> np.ndarray:
+    """The mean of each 2×2 pixels. An odd side gets its last row or column twice."""
+    if np.any(odd := [(0, side % 2) for side in image.shape[:2]]):
+        image = np.pad(image, [*odd, (0, 0)], "edge")
+    rows = image.reshape(len(image), -1)
+    half = np.empty((len(image) // 2, image.shape[1] // 2, 3), np.uint8)
+    # Along whole rows, since NumPy is slow over an axis as short as the colours.
+    for strip in strips(len(half), rows.shape[1]):
+        pairs = rows[2 * strip.start : 2 * strip.stop]
+        sums = np.add(pairs[::2], pairs[1::2], dtype=np.uint16)
+        sums = (sums[:, :-3] + sums[:, 3:] + 2) >> 2
+        for colour in range(3):
+            half[strip, :, colour] = sums[:, colour::6]
+    return half
+
+
 @stage
 def reductions(stimulus: Stimulus) -> tuple[np.ndarray, ...]:
     """The stimulus as uint8 at full size, half size and so on, to be drawn without aliasing."""
-    from PIL import Image
-
     levels = [as_bytes(pixels(stimulus))]
-    image = Image.fromarray(levels[0])
-    while max(image.size) > 128:
-        image = image.reduce(2)
-        levels.append(np.asarray(image))
+    while max(levels[-1].shape) > 128:
+        levels.append(_halved(levels[-1]))
     return tuple(levels)

@@ -1,0 +1,49 @@
+"""What the stages do to be quick changes no result."""
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import salgui
+from salgui.files.samples import load_sample
+from salgui.scene import cache, feasibility
+from salgui.scene.image import reductions
+from salgui.scene.scene import Scene
+from salgui.stimuli.stimulus import Picture
+
+
+@pytest.mark.parametrize("z", [1, -1])
+@pytest.mark.parametrize(
+    ("criterion", "delta"),
+    [
+        ("min", 0),
+        ("average", 0),
+        *(("normalized", d) for d in [0, *np.geomspace(1e-3, 100, 16), np.inf]),
+    ],
+)
+def test_the_planes_are_what_every_point_gives(criterion, delta, z):
+    along = ((np.arange(feasibility.SAMPLES) + 0.5) / feasibility.SAMPLES * 2 - 1) * 4
+    scene = Scene(load_sample("uniform")).edited("feasibility", criterion=criterion, delta=delta)
+    shown = np.isin(feasibility.planes(scene)[z].regions, [1, 2, 3])
+    assert np.array_equal(shown, salgui.is_feasible(along, along[:, None], z, delta, criterion))
+
+
+def test_reductions_are_means_of_four_pixels(rng):
+    pixels = rng.integers(0, 256, (301, 515, 3), np.uint8)
+    levels = reductions(Picture("", pixels))
+    assert [each.shape[1] for each in levels] == [515, 258, 129, 65]
+    assert np.array_equal(levels[1], Image.fromarray(pixels).reduce(2))
+
+
+def test_a_stage_keeps_many_small_results_but_only_its_last_large_ones():
+    made = []
+
+    @cache.stage
+    def zeros(size, number):
+        made.append((size, number))
+        return np.zeros(size, np.uint8)
+
+    for size in (10, 2**23):
+        for number in [*range(20), 19, 16, 0]:
+            zeros(size, number)
+    assert made[20:] == [(2**23, number) for number in [*range(20), 0]]
