@@ -81,6 +81,10 @@ def write_arrays(path: Path, scene: Scene, which: str) -> None:
         parameters["display"] = asdict(scene.display)
     with replacing(path) as file:
         if path.suffix.lower() == ".mat":
+            # Transposed here, since savemat would hold the GIL while it did that.
+            arrays |= {
+                k: np.asfortranarray(v) for k, v in arrays.items() if isinstance(v, np.ndarray)
+            }
             content = arrays | {"parameters": _for_matlab(parameters)}
             savemat(file, content, do_compression=True, oned_as="column")
             return

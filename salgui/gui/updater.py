@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from salgui.gui.job import Job
 from salgui.gui.state import State
 from salgui.gui.widgets.panel import Panel
-from salgui.gui.worker import Lane
+from salgui.gui.worker import Lane, Task
 
 
 class Updater(QObject):
@@ -44,8 +44,18 @@ class Updater(QObject):
         panels = self._visible()
         for panel in panels:
             panel.expect()
-        self._main.submit([task for panel in panels for task in panel.tasks(follows=False)])
+        self._main.submit(self._tasks(follows=False))
         self.started.emit()
+
+    def _tasks(self, follows: bool) -> list[Task]:
+        """All that a panel needs follows while one of the kinds that it `yields_to` is in view."""
+        panels, tasks = self._visible(), []
+        for panel in panels:
+            if not any(isinstance(each, getattr(panel, "yields_to", ())) for each in panels):
+                tasks += panel.tasks(follows)
+            elif follows:
+                tasks += panel.tasks(False) + panel.tasks(True)
+        return tasks
 
     def _main_finished(self, seconds: float) -> None:
         self.timed.emit(seconds)
@@ -56,7 +66,7 @@ class Updater(QObject):
         wanted = {panel.job for panel in self._visible()}
         for job in self._jobs:
             job.follow(self._state.scene, job in wanted)
-        if tasks := [task for panel in self._visible() for task in panel.tasks(follows=True)]:
+        if tasks := self._tasks(follows=True):
             self._following.submit(tasks)
 
     def stop(self) -> None:

@@ -58,14 +58,26 @@ class Plane:
 
 
 @stage
+def _plain_regions(criterion: str, z: int) -> np.ndarray:
+    plain = _feasible(criterion, 0, z)
+    return feasibility.regions(_X, _Y, z, plain, plain)
+
+
+def _regions(criterion: str, delta: float, z: int) -> np.ndarray:
+    now, regions = _feasible(criterion, delta, z), _plain_regions(criterion, z).copy()
+    plain = _feasible(criterion, 0, z)
+    rows, columns = at = np.divmod(np.flatnonzero(now != plain), SAMPLES)
+    regions[at] = feasibility.regions(_X[columns], _X[rows], z, plain[at], now[at])
+    return regions
+
+
+@stage
 def _planes(criterion: str, delta: float) -> dict[int, Plane]:
     # Bounds are published for δ = 0 and δ = ∞. In between, both are of interest.
     known = [delta] if delta in (0, inf) else [0, inf]
     return {
         z: Plane(
-            feasibility.regions(
-                _X, _Y, z, _feasible(criterion, 0, z), _feasible(criterion, delta, z)
-            ),
+            _regions(criterion, delta, z),
             {each: _bounds(criterion, each, z) for each in known},
         )
         for z in (1, -1)

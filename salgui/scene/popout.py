@@ -1,6 +1,7 @@
 """What the popout views show."""
 
 from dataclasses import dataclass, replace
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from scipy.ndimage import find_objects, gaussian_filter
@@ -20,6 +21,7 @@ from salgui.stimuli.nodes import WORKING_SIDE, Nodes, suits_pixels
 from salgui.stimuli.stimulus import Display
 
 _MOST_DRAWN_EDGES = 400
+_resolved = WeakKeyDictionary[Scene, tuple[Source, PopoutParameters]]()
 
 
 def _source(scene: Scene) -> Source:
@@ -45,8 +47,10 @@ class Setting:
 
 
 def resolve(scene: Scene) -> tuple[Source, PopoutParameters]:
-    source = _source(scene)
-    return source, graphs.resolved(source, scene.popout)
+    if (found := _resolved.get(scene)) is None:  # every popout view asks
+        source = _source(scene)
+        found = _resolved[scene] = source, graphs.resolved(source, scene.popout)
+    return found
 
 
 @stage
@@ -79,7 +83,7 @@ def outline(mask: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
 @stage
 def _region(source: Source, figure: bytes) -> tuple[np.ndarray, np.ndarray]:
     """The mask and outline of a figure, which most steps of a drag leave as they were."""
-    mask = np.frombuffer(figure + b"\0", bool)[graphs.nodes(source).labels]
+    mask = np.frombuffer(figure + b"\0", bool).take(graphs.nodes(source).labels)
     return mask, outline(mask, source.stimulus.shape)
 
 
@@ -113,7 +117,7 @@ def _picture(source: Source, parameters: PopoutParameters) -> tuple[Solution, np
     solved = _solution(source, parameters)
     # A label of −1 picks the appended value.
     values = np.append(solved.cut.vector, solved.cut.threshold).astype(np.float32)
-    return solved, values[solved.setting.nodes.labels]
+    return solved, values.take(solved.setting.nodes.labels)
 
 
 def picture(scene: Scene) -> tuple[Solution, np.ndarray]:

@@ -1,6 +1,7 @@
 """A sheet with coordinates of its own, on which layers are drawn."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
@@ -26,7 +27,7 @@ class Frame:
     seen: QRectF
     y_up: bool = False
 
-    @property
+    @cached_property
     def transform(self) -> QTransform:
         area, seen = self.area, self.seen
         across, down = area.width() / seen.width(), area.height() / seen.height()

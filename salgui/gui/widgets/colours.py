@@ -7,7 +7,7 @@ from functools import cache, partial
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QObject, QPoint, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QFormLayout, QFrame, QSizePolicy, QWidget
 
 from salgui.gui import theme
@@ -30,7 +30,7 @@ def indexed_image(indices: np.ndarray, table: list[int]) -> QImage:
     data, (height, width) = np.ascontiguousarray(indices), indices.shape
     image = QImage(data.data, width, height, width, QImage.Format.Format_Indexed8)
     image.setColorTable(table)
-    if min(table) >> 24 == 255:  # opaque, so drawing it needs no blending
+    if table[0] >> 24 == 255:  # opaque, so drawing it needs no blending
         return image.convertToFormat(QImage.Format.Format_RGB32)
     return image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
 
@@ -65,6 +65,10 @@ class ColourScale(QObject):
     def colouring(self) -> Callable[[np.ndarray], QImage]:
         """`image` with the limits as they are now, which any thread may call."""
         return partial(_coloured, self.table, *self.limits)
+
+    def colour(self, value: float) -> QColor:
+        low, high = self.limits
+        return QColor(self.table[int(min(max((value - low) * 256 / (high - low), 0), 255))])
 
     def image(self, values: np.ndarray) -> QImage:
         return self.colouring()(values)

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from pyqtgraph import arrayToQPath
 from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
 from pyqtgraph.Qt.internals import PrimitiveArray
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QImage, QPainter, QPainterPath, QPixmap, QTransform
 
 from salgui.gui import theme
@@ -86,18 +86,35 @@ class Raster(Layer):
             part, target = self._part(self.levels[0], frame)
             record_array(painter, target, part, self._colouring)
             return
-        on_screen = (
-            painter.device().devicePixelRatioF() * frame.transform.m11() * self._rect.width()
-        )
+        ratio = painter.device().devicePixelRatioF()
+        on_screen = ratio * frame.transform.m11() * self._rect.width()
         data = self.levels[max(0, sum(each.shape[1] >= on_screen for each in self.levels) - 1)]
         part, target = self._part(data, frame)
-        if self._drawn is None or self._drawn[0] != (frame, on_screen):
-            step = max(1, int(data.shape[1] / on_screen + 0.4))
-            self._drawn = (frame, on_screen), self._colouring(part[::step, ::step])
+        pixels = QRectF(target.topLeft() * ratio, target.size() * ratio).toRect()
+        shrinks = on_screen <= data.shape[1] and not pixels.isEmpty()
+        if self._drawn is None or self._drawn[0] != (frame, ratio):
+            image = self._shrunk(part, pixels.size()) if shrinks else self._colouring(part)
+            self._drawn = (frame, ratio), image
+        if shrinks:
+            target = QRectF(QPointF(pixels.topLeft()) / ratio, QSizeF(pixels.size()) / ratio)
         # Once the cells are large enough to be told apart, they are kept sharp.
-        painter.setRenderHint(Hint.SmoothPixmapTransform, on_screen < 2.5 * data.shape[1])
+        painter.setRenderHint(Hint.SmoothPixmapTransform, 1 < on_screen / data.shape[1] < 2.5)
         painter.setRenderHint(Hint.Antialiasing, False)
         painter.drawImage(target, self._drawn[1])
+
+    def _shrunk(self, part: np.ndarray, size: QSize) -> QImage:
+        """At the screen's own pixels, where drawing is mere copying."""
+        if part.ndim == 3:  # a picture, whose level is less than twice too large
+            image = QImage(size, QImage.Format.Format_RGB32)
+            with QPainter(image) as painter:
+                painter.setRenderHint(Hint.SmoothPixmapTransform)
+                painter.drawImage(image.rect(), self._colouring(part))
+            return image
+        rows, columns = (
+            ((np.arange(count) + 0.5) * (length / count)).astype(int)
+            for count, length in zip((size.height(), size.width()), part.shape, strict=True)
+        )
+        return self._colouring(part[rows].take(columns, axis=1))
 
 
 def _joined(segments: np.ndarray) -> QPainterPath:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from functools import lru_cache
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter
@@ -16,6 +17,7 @@ Ticks = Mapping[float, str]
 _TICK = 3
 
 
+@lru_cache(32)
 def _round_ticks(low: float, high: float, most: float) -> Ticks:
     ticks = round_ticks(low, high, int(min(max(most, 5), 8)))
     step = ticks[1] - ticks[0] if len(ticks) > 1 else (high - low) / 2

@@ -1,7 +1,7 @@
 """A widget that paints itself, to the screen and into figures alike."""
 
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from salgui.gui import theme
@@ -9,6 +9,7 @@ from salgui.gui import theme
 CENTRE = Qt.AlignmentFlag.AlignCenter
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_UNCLIPPED = Qt.TextFlag.TextDontClip.value
 
 
 class Sheet(QWidget):
@@ -44,8 +45,8 @@ class Sheet(QWidget):
 def write(
     painter: QPainter, box: QRectF, text: str, align: Qt.AlignmentFlag = CENTRE, muted: bool = False
 ) -> None:
-    painter.setPen(QColor(theme.current().muted if muted else theme.current().text))
-    painter.drawText(box, align | Qt.TextFlag.TextDontClip, text)
+    painter.setPen(theme.colour("muted" if muted else "text"))
+    painter.drawText(box, align.value | _UNCLIPPED, text)
 
 
 def write_upwards(painter: QPainter, box: QRectF, text: str, muted: bool = False) -> None:

@@ -10,6 +10,7 @@ from salgui.gui.widgets.controls import control
 from salgui.gui.widgets.image_view import ImageView
 from salgui.gui.widgets.layers import Strokes, box_segments
 from salgui.gui.widgets.panel import Panel
+from salgui.gui.workspaces.editor import EditorPanel
 
 
 class MapView(ImageView):
@@ -41,6 +42,8 @@ class MapView(ImageView):
 
 
 class SaliencyPanel(Panel):
+    yields_to = (EditorPanel,)
+
     def __init__(self, state: State, scale: ColourScale) -> None:
         super().__init__(state)
         self.view = MapView(state, scale)

@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QImage, QPainter
 
 import salgui.scene as stages
 from salgui.gui import theme
@@ -63,13 +63,15 @@ class Transforms(Sheet):
         left = (self.width() - columns * (cell + _GAP) + _GAP) // 2
         top = (self.height() - math.ceil(9 / columns) * (side + line + 3)) // 2
 
-        def tile(x: float, y: float, values: np.ndarray, scale: ColourScale) -> None:
-            box = QRectF(x, y + line, side, side)
-            painter.drawImage(box, scale.image(values))
-            painter.setPen(QColor(theme.current().border))
-            painter.drawRect(box)
+        size, boxes = block.transformed.shape[1], []
+        before = self._values.image(block.transformed.reshape(-1, size))
+        after = self._differences.image(np.vstack([*block.differences, block.average]))
 
-        values = [*block.values, block.average.mean()]
+        def tile(x: float, y: float, strip: QImage, index: int) -> None:
+            boxes.append(QRectF(x, y + line, side, side))
+            painter.drawImage(boxes[-1], strip, QRectF(0, index * size, size, size))
+
+        values = [*(each := block.values), each.mean()]
         for index, name in enumerate((*NAMES, "average")):
             x = left + index % columns * (cell + _GAP)
             y = top + index // columns * (side + line + 3)
@@ -80,11 +82,12 @@ class Transforms(Sheet):
             write(painter, heading, value, RIGHT)
             x += (cell - 2 * side - 2) // 2
             if name in NAMES:
-                tile(x, y, block.transformed[index], self._values)
-                tile(x + side + 2, y, block.differences[index], self._differences)
+                tile(x, y, before, index)
             else:
                 write(painter, QRectF(x, y + line, side, side), "⅛ Σ", muted=True)
-                tile(x + side + 2, y, block.average, self._differences)
+            tile(x + side + 2, y, after, index)
+        painter.setPen(theme.colour("border"))
+        painter.drawRects(boxes)
 
 
 class InspectorPanel(Panel):

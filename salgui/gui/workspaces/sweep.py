@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QMouseEvent, QPainter
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter
 from PySide6.QtWidgets import QStackedWidget
 
 import salgui.analysis as analysis
@@ -165,6 +165,11 @@ class Cells(Sheet):
 
 
 class Thumbnails(Cells):
+    def __init__(self, state: State, scale: ColourScale) -> None:
+        super().__init__(state, scale)
+        self._coloured: dict[Cell, tuple[np.ndarray, QImage]] = {}
+        scale.changed.connect(lambda: self._coloured.clear())
+
     def tallest(self) -> float:
         pictures = self.sweep.thumbnails.values() if self.sweep else ()
         return max((len(each) / each.shape[1] for each in pictures), default=np.inf)
@@ -172,7 +177,9 @@ class Thumbnails(Cells):
     def draw_cell(self, painter: QPainter, sweep: Sweep, cell: Cell, box: QRectF) -> QRectF:
         if (values := sweep.thumbnails.get(cell)) is None:
             return box
-        image = self.scale.image(values / (abs(values).max() or 1))
+        if cell not in self._coloured or self._coloured[cell][0] is not values:
+            self._coloured[cell] = values, self.scale.image(values / (abs(values).max() or 1))
+        image = self._coloured[cell][1]
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         painter.drawImage(used := fit(image, box.adjusted(1, 1, -1, -1)), image)
         return used
@@ -181,7 +188,7 @@ class Thumbnails(Cells):
 class HeatMap(Cells):
     def draw_cell(self, painter: QPainter, sweep: Sweep, cell: Cell, box: QRectF) -> QRectF:
         if np.isfinite(value := sweep.scores[cell]):
-            colour = self.scale.image(np.array([[value]])).pixelColor(0, 0)
+            colour = self.scale.colour(value)
             painter.fillRect(box.adjusted(0, 0, 0.5, 0.5), colour)
             text, star = f"{value:.3f}", "★" * (cell == sweep.best)
             if self.fontMetrics().horizontalAdvance(f"{text} {star}") < box.width():
