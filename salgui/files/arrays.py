@@ -61,6 +61,13 @@ def _graph(scene: Scene) -> tuple[Arrays, dict[str, Any]]:
     return arrays, parameters | ({"asymmetry": asdict(source.blocks)} if source.blocks else {})
 
 
+class _Uncopied(np.ndarray):
+    """savemat copies an array to bytes while it holds the GIL, which would freeze the window."""
+
+    def tobytes(self, order: Any = "C") -> Any:
+        return self.ravel(order).data
+
+
 def _for_matlab(value: Any) -> Any:
     """Numbers become doubles, lists of names cell arrays, and None an empty array."""
     if isinstance(value, dict):
@@ -81,12 +88,10 @@ def write_arrays(path: Path, scene: Scene, which: str) -> None:
         parameters["display"] = asdict(scene.display)
     with replacing(path) as file:
         if path.suffix.lower() == ".mat":
-            # Transposed here, since savemat would hold the GIL while it did that.
-            arrays |= {
-                k: np.asfortranarray(v) for k, v in arrays.items() if isinstance(v, np.ndarray)
-            }
-            content = arrays | {"parameters": _for_matlab(parameters)}
-            savemat(file, content, do_compression=True, oned_as="column")
+            for key, values in arrays.items():
+                if isinstance(values, np.ndarray):
+                    arrays[key] = np.asfortranarray(values).view(_Uncopied)
+            savemat(file, arrays | {"parameters": _for_matlab(parameters)}, oned_as="column")
             return
         if (weights := arrays.pop("W", None)) is not None:  # as scipy.sparse.load_npz reads it
             parts = ("format", "shape", "data", "indices", "indptr")

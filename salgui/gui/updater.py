@@ -9,6 +9,9 @@ from salgui.gui.state import State
 from salgui.gui.widgets.panel import Panel
 from salgui.gui.worker import Lane, Task
 
+# The slower results wait, so as not to hold up the main ones: longer if edits come thick and fast.
+_LATER_MS, _HURRIED_MS = 12, 90
+
 
 class Updater(QObject):
     """Computes what the visible panels need: the main results first, then the slower ones."""
@@ -25,8 +28,8 @@ class Updater(QObject):
         self.lanes = (self._main, self._following, *(job.lane for job in jobs))
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self.update)
-        # The slower results wait a moment, so as not to hold up the painting of the main ones.
-        self._later = QTimer(self, singleShot=True, interval=12)
+        self._hurried = False
+        self._later = QTimer(self, singleShot=True)
         self._later.timeout.connect(self._follow)
         self._main.finished.connect(self._main_finished)
         state.changed.connect(self.update)
@@ -41,8 +44,8 @@ class Updater(QObject):
         self._soon.start()
 
     def update(self) -> None:
-        panels = self._visible()
-        for panel in panels:
+        self._hurried |= self._main.busy or self._following.busy
+        for panel in self._visible():
             panel.expect()
         self._main.submit(self._tasks(follows=False))
         self.started.emit()
@@ -60,7 +63,8 @@ class Updater(QObject):
     def _main_finished(self, seconds: float) -> None:
         self.timed.emit(seconds)
         if not self._later.isActive():
-            self._later.start()
+            self._later.start(_HURRIED_MS if self._hurried else _LATER_MS)
+            self._hurried = False
 
     def _follow(self) -> None:
         wanted = {panel.job for panel in self._visible()}

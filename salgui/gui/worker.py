@@ -1,6 +1,8 @@
 """All computing happens here, off the GUI thread."""
 
+import gc
 import logging
+import sys
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -19,6 +21,7 @@ T = TypeVar("T")
 PATIENCE = 0.5
 # Results are handed over together, to be painted once. A slow batch hands some over this often.
 _GATHER_MS = 40
+_modules = 0
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,14 @@ def _attempt(work: Callable[[], Any]) -> Any:
     except Exception as error:
         logging.getLogger("salgui").exception("A computation failed")
         return Failure(f"unexpected error: {error!r}")
+
+
+def _spare_imports() -> None:
+    """Keep the garbage collector off newly loaded libraries: walking them stalls the window."""
+    global _modules
+    if len(sys.modules) > _modules + 20:
+        _modules = len(sys.modules)
+        gc.freeze()
 
 
 class Lane(QObject):
@@ -129,6 +140,7 @@ class Lane(QObject):
             self._ended.emit(seconds)
 
     def _deliver(self) -> None:
+        _spare_imports()
         while self._results:
             task, result = self._results.popleft()
             if not self._stopping:

@@ -4,8 +4,7 @@ from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from scipy.ndimage import find_objects, gaussian_filter
-from skimage.measure import find_contours
+from scipy.ndimage import gaussian_filter
 
 from salgui.models import popout
 from salgui.models.interaction import weigh
@@ -21,6 +20,7 @@ from salgui.stimuli.nodes import WORKING_SIDE, Nodes, suits_pixels
 from salgui.stimuli.stimulus import Display
 
 _MOST_DRAWN_EDGES = 400
+_AROUND = np.array([(0, 0), (0, 1), (1, 1), (1, 0), (0, 0)])
 _resolved = WeakKeyDictionary[Scene, tuple[Source, PopoutParameters]]()
 
 
@@ -62,22 +62,37 @@ def setting(scene: Scene) -> Setting:
     return _setting(*resolve(scene))
 
 
+def contour(field: np.ndarray, level: float) -> np.ndarray:
+    """Marching squares, as (n, 2, 2) segments of (row, column).
+
+    scikit-image goes on to chain the segments in Python, which takes longer than a frame.
+    """
+    above = field > level
+    first = above[:-1, :-1]
+    mixed = (first != above[:-1, 1:]) | (first != above[1:, :-1]) | (first != above[1:, 1:])
+    cells = np.column_stack(np.divmod(np.flatnonzero(mixed), mixed.shape[1]))
+    corners = cells[:, None] + _AROUND
+    values = field[corners[..., 0], corners[..., 1]]
+    # A cell has two or four crossed sides, so successive crossings pair up.
+    cell, side = np.nonzero((values[:, :-1] > level) != (values[:, 1:] > level))
+    start, end = values[cell, side], values[cell, side + 1]
+    along = ((level - start) / (end - start))[:, None] * np.diff(_AROUND, axis=0)[side]
+    return (corners[cell, side] + along).reshape(-1, 2, 2)
+
+
 def outline(mask: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
     """The boundary of a mask that covers an image, as (n, 2, 2) segments in its coordinates."""
     if not mask.any():
         return np.empty((0, 2, 2))
     zoom = max(1, WORKING_SIDE // max(mask.shape))
-    (box,) = find_objects(mask.view(np.uint8))
+    used = (np.flatnonzero(mask.any(axis=axis)) for axis in (1, 0))
+    box = tuple(slice(each[0], each[-1] + 1) for each in used)
     fine = np.pad(mask[box].repeat(zoom, axis=0).repeat(zoom, axis=1).astype(np.float32), 2)
     corner, step = (
         zoom * np.array([side.start for side in box]),
         np.divide(shape, mask.shape) / zoom,
     )
-    lines = [
-        (line + corner - 1.5) * step - 0.5
-        for line in find_contours(gaussian_filter(fine, 0.7), 0.3)
-    ]
-    return np.concatenate([np.stack([line[:-1], line[1:]], axis=1) for line in lines])[..., ::-1]
+    return ((contour(gaussian_filter(fine, 0.7), 0.3) + corner - 1.5) * step - 0.5)[..., ::-1]
 
 
 @stage

@@ -3,10 +3,12 @@
 import numpy as np
 import pytest
 from PIL import Image
+from scipy.ndimage import gaussian_filter
+from skimage.measure import find_contours
 
 import salgui
 from salgui.files.samples import load_sample
-from salgui.scene import cache, feasibility
+from salgui.scene import cache, feasibility, popout
 from salgui.scene.image import reductions
 from salgui.scene.scene import Scene
 from salgui.stimuli.stimulus import Picture
@@ -26,6 +28,16 @@ def test_the_planes_are_what_every_point_gives(criterion, delta, z):
     scene = Scene(load_sample("uniform")).edited("feasibility", criterion=criterion, delta=delta)
     shown = np.isin(feasibility.planes(scene)[z].regions, [1, 2, 3])
     assert np.array_equal(shown, salgui.is_feasible(along, along[:, None], z, delta, criterion))
+
+
+def test_the_contour_has_the_segments_of_scikit_images(rng):
+    def as_set(segments):
+        return {frozenset(map(tuple, each)) for each in np.round(segments, 6).tolist()}
+
+    field = gaussian_filter(rng.standard_normal((40, 60)), 4)
+    lines = [np.stack([each[:-1], each[1:]], axis=1) for each in find_contours(field, 0.02)]
+    assert len(lines) > 2
+    assert as_set(popout.contour(field, 0.02)) == as_set(np.concatenate(lines))
 
 
 def test_reductions_are_means_of_four_pixels(rng):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
     from salgui.analysis.sweep import Sweep
 
 Cell = tuple[int, ...]
+_AT_ONCE = 40  # thumbnails that are coloured for one frame
 
 
 def sweep_key(scene: Scene) -> object:
@@ -170,35 +172,44 @@ class Thumbnails(Cells):
         self._coloured: dict[Cell, tuple[np.ndarray, QImage]] = {}
         scale.changed.connect(lambda: self._coloured.clear())
 
+    def paint(self, painter: QPainter) -> None:
+        pictures, done = self.sweep.thumbnails if self.sweep else {}, self._coloured
+        new = [c for c, values in pictures.items() if c not in done or done[c][0] is not values]
+        if len(new) > _AT_ONCE and not theme.in_figure():
+            del new[_AT_ONCE:]
+            self.update()
+        for cell in new:
+            values = pictures[cell]
+            done[cell] = values, self.scale.image(values / (abs(values).max() or 1))
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        super().paint(painter)
+
     def tallest(self) -> float:
         pictures = self.sweep.thumbnails.values() if self.sweep else ()
         return max((len(each) / each.shape[1] for each in pictures), default=np.inf)
 
     def draw_cell(self, painter: QPainter, sweep: Sweep, cell: Cell, box: QRectF) -> QRectF:
-        if (values := sweep.thumbnails.get(cell)) is None:
+        if cell not in self._coloured or cell not in sweep.thumbnails:
             return box
-        if cell not in self._coloured or self._coloured[cell][0] is not values:
-            self._coloured[cell] = values, self.scale.image(values / (abs(values).max() or 1))
         image = self._coloured[cell][1]
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         painter.drawImage(used := fit(image, box.adjusted(1, 1, -1, -1)), image)
         return used
 
 
 class HeatMap(Cells):
+    def paint(self, painter: QPainter) -> None:
+        self._best, self._line = self.sweep and self.sweep.best, self.line
+        super().paint(painter)
+
     def draw_cell(self, painter: QPainter, sweep: Sweep, cell: Cell, box: QRectF) -> QRectF:
-        if np.isfinite(value := sweep.scores[cell]):
+        if math.isfinite(value := float(sweep.scores[cell])):
             colour = self.scale.colour(value)
             painter.fillRect(box.adjusted(0, 0, 0.5, 0.5), colour)
-            text, star = f"{value:.3f}", "★" * (cell == sweep.best)
-            if self.fontMetrics().horizontalAdvance(f"{text} {star}") < box.width():
-                text = f"{text} {star}".strip()
-            elif star:
-                text = star
-            if (
-                self.fontMetrics().horizontalAdvance(text) < box.width()
-                and box.height() > self.fontMetrics().height()
-            ):
+            text, best = f"{value:.3f}", cell == self._best
+            wide = painter.fontMetrics().horizontalAdvance
+            if best:
+                text = f"{text} ★" if wide(f"{text} ★") < box.width() else "★"
+            if wide(text) < box.width() and box.height() > self._line:
                 painter.setPen(QColor("black" if colour.greenF() > 0.4 else "white"))
                 painter.drawText(box, CENTRE, text)
         return box
