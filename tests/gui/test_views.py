@@ -159,9 +159,12 @@ def test_type_lines_and_captions_grow_when_magnified_and_shrink_back(show, built
         return np.array([plot.frame().area.left(), ramp.line, ramp.width(), room, thickness])
 
     usual = measure(window := show("one-bar", "popout"))
+    later = window if built_first else show("one-bar", "itti")
     try:
         theme.magnify(2)
-        large = measure(window if built_first else show("one-bar", "popout"))
+        for name in ("hat", "vector"):
+            later.docks.docks[name].show()
+        large = measure(later)
     finally:
         theme.magnify(1)
     assert large / usual == pytest.approx(2, abs=0.35)
