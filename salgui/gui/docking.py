@@ -107,6 +107,10 @@ class Docks(QObject):
         self._seen[name] = visible
         self.visibility_changed.emit()
 
+    def reveal(self, name: str) -> None:
+        self.docks[name].show()
+        self.docks[name].raise_()
+
     def visible_panels(self) -> list[Panel]:
         return [self.panels[name] for name, seen in self._seen.items() if seen]
 

@@ -163,7 +163,7 @@ class Commands(dict[str, QAction]):
         docks = [dock for name, dock in window.docks.docks.items() if "lesson" not in name]
         docks.sort(key=lambda dock: dock.windowTitle())
         menu.addMenu("&Panels").addActions([dock.toggleViewAction() for dock in docks])
-        add("viewing", "Sizes in &Degrees…", window.docks.docks["viewing_controls"].show)
+        add("viewing", "Sizes in &Degrees…", partial(window.docks.reveal, "viewing_controls"))
         add("reset_layout", "&Reset Layout", window.docks.reset)
         menu.addSeparator()
         add("zoom_in", "Zoom &In", partial(zoom, 1.5), Key.ZoomIn, "Ctrl+=")

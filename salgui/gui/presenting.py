@@ -80,7 +80,8 @@ class Presenter(QObject):
         parts: list[tuple[int, Split | str]] = [(0, side)] * self.teaching + [(1, self._views())]
         # Type for the back of a room, as large as the screen's height leaves room for.
         size = min(max(window.screen().size().height() / 720, 1), 2) * (1.5 if self.teaching else 1)
-        theme.magnify(size if self.presenting else 1)
+        if self.presenting:
+            theme.magnify(size)
         window.docks.override(Row(*parts) if self.teaching or course.hidden else None)
         commands = window.commands
         for name in ("next_step", "previous_step", "reset_step"):
@@ -117,6 +118,8 @@ class Presenter(QObject):
             window.notice.say(
                 "Esc ends the presentation. H hides the results, F flashes.", False, 3
             )
+        else:
+            theme.magnify(1)
         window.settle()
         window.setWindowState(Qt.WindowState.WindowFullScreen if presenting else self._before)
         self._course.changed.emit()

@@ -120,7 +120,7 @@ class Window(QMainWindow):
         about = {"asymmetry": "asymmetry", "itti": "itti", "popout": "cut", "lab": "cut"}
         scene = self.state.scene.edited("view", compare=about.get(self.docks.current or ""))
         self.state.set(scene.pinning(scene))
-        self.docks.docks["pinned"].show()
+        self.docks.reveal("pinned")
 
     def choose_theme(self, name: str) -> None:
         self._theme = name

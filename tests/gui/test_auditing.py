@@ -84,6 +84,7 @@ def test_an_expectation_and_the_screen_change_the_results(window):
     choices = control(window, "audit.expect").lists["both"]
     assert choices.currentText() == "Auto: does not pop out"
     QTest.keyClick(choices, Qt.Key.Key_Down)
+    window.commands["viewing"].trigger()
     type_into(control(window, "viewing.screen_cm").entry, "20")
     type_into(control(window, "viewing.distance_cm").entry, "57,3")
     window.docks.panels["audit_table"].table.selectRow(1)

@@ -100,7 +100,7 @@ WORKSPACES = {
     "audit": Workspace(
         "Audit",
         Row(
-            (0, "audit_controls"),
+            (0, Tabs((1, "audit_controls"), (1, "viewing_controls"))),
             (7, Column((2, "audit_table"), (1, "audit_plots"))),
             (4, "audit_display"),
         ),
@@ -179,7 +179,7 @@ PANELS: dict[str, tuple[str, Callable[[Shared], Panel]]] = {
     "audit_table": ("Displays", lambda s: AuditTablePanel(s.state, s.audit)),
     "audit_display": ("This display", lambda s: AuditDisplayPanel(s.state, s.audit)),
     "audit_plots": ("Targets by condition", lambda s: AuditPlotsPanel(s.state, s.audit)),
-    "viewing_controls": ("Screen and distance", lambda s: Form(s.state, "viewing")),
+    "viewing_controls": ("Sizes in degrees", lambda s: Form(s.state, "viewing")),
     "stimulus": ("Stimulus", lambda s: StimulusPanel(s.state, s.course)),
     "paint": ("Paint a block", lambda s: PaintPanel(s.state)),
     "transform": ("A block and its transform", lambda s: TransformPanel(s.state)),

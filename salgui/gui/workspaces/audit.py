@@ -53,8 +53,6 @@ class AuditForm(Form):
             *("audit.ignore", "audit.expect", "audit.intended"),
             label("Reading the set", "heading"),
             *(f"audit.{name}" for name in _READING),
-            label("Sizes in degrees", "heading"),
-            "viewing",
         )
         self._proposal: tuple = ()
         self.accept.hide()

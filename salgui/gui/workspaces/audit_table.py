@@ -157,7 +157,7 @@ class AuditTablePanel(Panel):
             button.clicked.connect(lambda _=False, run=run: run())
             keys[key] = run
         for key, run in keys.items():
-            QShortcut(QKeySequence(key), table, run, context=Qt.ShortcutContext.WidgetShortcut)
+            QShortcut(QKeySequence(key), table, run).setContext(Qt.ShortcutContext.WidgetShortcut)
         keep, reject, show = (each[0] for each in buttons)
         review = holding(row(keep, reject, self.note, show))
         review.setContentsMargins(6, 2, 6, 0)
