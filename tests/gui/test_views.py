@@ -159,11 +159,11 @@ def test_type_lines_and_captions_grow_when_magnified_and_shrink_back(show, built
         return np.array([plot.frame().area.left(), ramp.line, ramp.width(), room, thickness])
 
     usual = measure(window := show("one-bar", "popout"))
-    later = window if built_first else show("one-bar", "itti")
+    later = window if built_first else show("one-bar", "asymmetry")
     try:
         theme.magnify(2)
-        for name in ("hat", "vector"):
-            later.docks.docks[name].show()
+        for name, dock in later.docks.docks.items():
+            dock.setVisible(name in ("hat", "vector"))
         large = measure(later)
     finally:
         theme.magnify(1)
