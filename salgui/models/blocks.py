@@ -71,12 +71,14 @@ def _widen(values: np.ndarray, before: np.ndarray, fraction: np.ndarray, out: np
 @kernel
 def add_bilinear(
     out: np.ndarray,
+    fresh: bool,
     values: np.ndarray,
     above: np.ndarray,
     down: np.ndarray,
     before: np.ndarray,
     across: np.ndarray,
 ) -> None:
+    """Add interpolated values to `out`, or if it is `fresh`, write them over what it holds."""
     upper, lower = np.empty(out.shape[1], np.float32), np.empty(out.shape[1], np.float32)
     current = -2
     for y in range(out.shape[0]):
@@ -89,7 +91,8 @@ def add_bilinear(
             _widen(values[min(current + 1, values.shape[0] - 1)], before, across, lower)
         row, fraction = out[y], down[y]
         for x in range(row.size):
-            row[x] += upper[x] + fraction * (lower[x] - upper[x])
+            value = upper[x] + fraction * (lower[x] - upper[x])
+            row[x] = value if fresh else row[x] + value
 
 
 def interpolate(
@@ -100,9 +103,8 @@ def interpolate(
     plans = [(values, *grid.between(ys, xs)) for grid, values in layers]
 
     def fill(strip: slice) -> None:
-        out[strip] = 0
-        for values, above, down, before, across in plans:
-            add_bilinear(out[strip], values, above[strip], down[strip], before, across)
+        for n, (values, above, down, before, across) in enumerate(plans):
+            add_bilinear(out[strip], n == 0, values, above[strip], down[strip], before, across)
 
     share(fill, strips(*out.shape))
     return out

@@ -81,5 +81,6 @@ def stream(work: Callable[[T], R], parts: Iterable[T]) -> Iterator[R]:
 
 def strips(rows: int, cells_per_row: int, cells: int = 100_000) -> list[slice]:
     """Split rows into strips of about `cells` cells, small enough to stay in a core's cache."""
-    step = max(1, cells // cells_per_row)
-    return [slice(start, min(start + step, rows)) for start in range(0, rows, step)]
+    count = -(-rows * cells_per_row // cells)
+    count = min(count + count % 2 if count > 1 else 1, rows)  # even, so that two cores end together
+    return [slice(rows * n // count, rows * (n + 1) // count) for n in range(count)]

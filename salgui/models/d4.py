@@ -32,7 +32,7 @@ SLOTS = {
 }
 
 
-_LARGE = 40  # the side from which one block has enough orbits to fill the processor's vectors
+_LARGE = 52  # the side from which one block has enough orbits to fill the processor's vectors
 
 
 @kernel

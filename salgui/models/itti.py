@@ -147,7 +147,7 @@ def _contrast_sums(pyramids: list[Pyramid], shape: tuple[int, int]) -> np.ndarra
             if centre > level:
                 total, level = reduce(total), centre
             difference = -levels[centre]
-            add_bilinear(difference, levels[surround], *plan)
+            add_bilinear(difference, False, levels[surround], *plan)
             _add_normalised(difference, total)
         for _ in range(level, SUM_LEVEL):
             total = reduce(total)
