@@ -1,4 +1,5 @@
 from salgui.files.samples import load_sample
+from salgui.files.scenes import read_shipped
 from salgui.gui.app import application
 from salgui.gui.window import Window
 from salgui.scene.scene import Scene
@@ -18,15 +19,19 @@ SHOTS = {
     "lab": sample("search-orientation").pointing_at(231, 433, 25),
     "evaluate": cat,
     "audit": cat,
+    "lesson": cat,
     "sweep": swept.pinning(swept).edited("asymmetry", block_size=40).edited("finish", blur=10),
 }
 
 app = application()
 for workspace, scene in SHOTS.items():
-    window = Window(scene, workspace=workspace)
+    window = Window(scene, workspace=None if workspace == "lesson" else workspace)
     window.resize(1280, 720)
     window.show()
     window.wait_until_idle()
+    if workspace == "lesson":
+        window.keeper.show(read_shipped("repulsion"))
+        window.wait_until_idle()
     window.status.timing.clear()  # the first result's time is mostly loading
     window.grab().save(f"docs/images/{workspace}.png")
     window.close()

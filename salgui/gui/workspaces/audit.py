@@ -79,7 +79,7 @@ class AuditForm(Form):
     def _draw(self, summary: Summary) -> None:
         audit, example = summary.audit, "This is an example. Open your own folder."
         first = (
-            f"The folder is {audit.trials.source.folder.name}."
+            f"The folder is “{audit.trials.source.folder.name}”."
             if self.state.scene.audited
             else example
         )
