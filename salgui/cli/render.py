@@ -7,7 +7,14 @@ from argparse import Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from salgui.cli.flags import Command, Parser, add_parameter_flags, check_outputs, read_parameters
+from salgui.cli.flags import (
+    Command,
+    Parser,
+    add_parameter_flags,
+    check_outputs,
+    read_parameters,
+    saved_of,
+)
 from salgui.cli.windows import add_scene_flags, read_scene
 from salgui.gui.figures.options import STEPS, USUAL_STEPS, FigureOptions
 from salgui.models.fields import Number
@@ -115,6 +122,7 @@ def _render(options: Namespace) -> int:
         write_arrays(path, scene, options.arrays or usual)
         return 0
 
+    from salgui.files.scenes import Layout
     from salgui.gui.figures.formats import write_animation, write_figure
     from salgui.gui.rendering import render
 
@@ -126,7 +134,10 @@ def _render(options: Namespace) -> int:
         else:
             write_figure(path, *studio.figure(size))
 
-    render(scene, options.workspace, list(dict.fromkeys(options.panel)), figure, write)
+    saved = None if options.file or options.sample else saved_of(options)
+    same = saved and saved.layout.workspace == options.workspace
+    layout = saved.layout if saved and same else Layout(options.workspace)
+    render(scene, layout, list(dict.fromkeys(options.panel)), figure, write)
     return 0
 
 

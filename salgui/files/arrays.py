@@ -89,7 +89,7 @@ def write_arrays(path: Path, scene: Scene, which: str) -> None:
     with replacing(path) as file:
         if path.suffix.lower() == ".mat":
             for key, values in arrays.items():
-                if isinstance(values, np.ndarray):
+                if isinstance(values, np.ndarray) and values.size > 1000:
                     arrays[key] = np.asfortranarray(values).view(_Uncopied)
             savemat(file, arrays | {"parameters": _for_matlab(parameters)}, oned_as="column")
             return

@@ -7,13 +7,13 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
+from salgui.files.scenes import Layout
 from salgui.gui.app import application
 from salgui.gui.figures.commands import views_of
 from salgui.gui.figures.options import FigureOptions
 from salgui.gui.figures.studio import Studio
 from salgui.gui.window import Window
 from salgui.gui.worker import Failure, Task
-from salgui.gui.workspaces import WORKSPACES
 from salgui.scene.scene import Scene
 
 
@@ -36,7 +36,7 @@ def _show_only(window: Window, names: Sequence[str]) -> None:
 
 def render(
     scene: Scene,
-    workspace: str | None,
+    layout: Layout,
     panels: Sequence[str],
     options: FigureOptions,
     write: Callable[[Studio], None],
@@ -45,12 +45,13 @@ def render(
     if sys.platform == "linux" and QApplication.instance() is None:
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
     application()
-    window = Window(scene, workspace=workspace or next(iter(WORKSPACES)))
+    window = Window(scene, workspace=layout.workspace)
     try:
         window.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         window.setFixedSize(1600, 900)
         window.show()
         QApplication.processEvents()
+        window.keeper.show_layout(layout)
         if panels:
             _show_only(window, panels)
         window.wait_until_idle()

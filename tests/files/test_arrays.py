@@ -37,6 +37,13 @@ def test_maps_come_with_the_parameters_that_make_them(tmp_path, noise, name):
 
 
 @pytest.mark.parametrize("name", ["a.npz", "a.mat"])
+def test_a_graph_of_one_node_has_no_eigenvectors(tmp_path, name):
+    write_arrays(tmp_path / name, Scene(Picture("", np.zeros((1, 1), np.uint8))), "graph")
+    saved = read(tmp_path / name)
+    assert (saved["W"].shape, saved["eigenvalues"].size) == ((1, 1), 0)
+
+
+@pytest.mark.parametrize("name", ["a.npz", "a.mat"])
 @pytest.mark.parametrize("sample", ["one-bar", "search-colour"])
 def test_the_eigenvectors_solve_the_exported_matrix(tmp_path, name, sample):
     write_arrays(tmp_path / name, Scene(load_sample(sample)), "graph")

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMenu, QMess
 
 from salgui.cli import main
 from salgui.files.images import read_picture
+from salgui.files.scenes import write_scene
 from salgui.gui.figures.dialog import FigureDialog
 from salgui.gui.figures.studio import Slide
 from salgui.models.parameters import FeasibilityParameters
@@ -210,6 +211,16 @@ def test_a_slide_follows_a_logarithmic_slider_to_its_end_stops():
     first, *middle, last = Slide("feasibility", "delta", spec, 0, np.inf, 6).values()
     assert (first, last) == (0, np.inf)
     assert np.diff(np.log10(middle)) == pytest.approx(1, abs=0.15)
+
+
+def test_render_shows_a_scene_file_with_its_zoom_and_its_docks(show, tmp_path):
+    window, saved = show(), tmp_path / "a.salgui"
+    window.docks.docks["wall"].close()
+    window.state.viewport.look(20, QPointF(200, 100))
+    write_scene(saved, window.state.scene, window.keeper.layout())
+    assert main(["render", str(saved), "-o", str(path := tmp_path / "a.svg")]) == 0
+    assert {"Feature maps", "Saliency map"} & set(texts(path)) == {"Saliency map"}
+    assert len(np.unique(svg_pictures(path)[0].reshape(-1, 3), axis=0)) < 1000
 
 
 def test_render_animates_named_panels_as_a_gif(qapp, png):

@@ -121,7 +121,8 @@ class Ramp(Sheet):
         painter.drawRect(bar)
         painter.setPen(theme.colour("muted"))
         painter.drawText(QPointF(2, line), self._title)
-        for tick in round_ticks(low, high, int(min(max(bar.height() / line / 2, 5), 8))):
+        room = bar.height() / line
+        for tick in round_ticks(low, high, int(min(max(room / 2, min(room, 5), 3), 8))):
             y = bar.bottom() - (tick - low) / (high - low) * bar.height()
             painter.drawLine(QPointF(bar.right(), y), QPointF(bar.right() + 2, y))
             painter.drawText(QPointF(bar.right() + 5, y + line / 3), number(tick, 5))

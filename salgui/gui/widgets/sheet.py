@@ -27,7 +27,7 @@ class Sheet(QWidget):
 
     def figure_width(self) -> float:
         """The least width at which it is legible in a figure."""
-        return max(15 * self.line, self.minimumWidth(), min(self.width() / 2, 28 * self.line))
+        return max(24 * self.line, self.minimumWidth())
 
     def figure_height(self, width: float) -> float:
         """The height that suits a width in a figure."""

@@ -40,7 +40,7 @@ class Tiles(Sheet):
         rows, columns = next(iter(self.maps.values())).shape
         across = min(len(self.maps), max(2, int(width / self.line / 10)))
         return math.ceil(len(self.maps) / across) * (
-            width / across * rows / columns + self.line + 4
+            width / across * min(rows / columns, 1.6) + self.line + 4
         )
 
     def paint(self, painter: QPainter) -> None:
