@@ -194,6 +194,13 @@ def test_an_animation_holds_its_colour_bar_still_and_restores_the_window(show, t
     assert looks(window) == before
 
 
+def test_shutting_down_ends_an_export_that_waits_for_the_window(show, tmp_path):
+    window = show()
+    export(window, tmp_path / "a.pdf", wait=False)
+    window.shutdown()
+    assert not list(tmp_path.glob("*.pdf"))
+
+
 def test_a_stopped_animation_writes_nothing_and_restores_the_scene(show, tmp_path, qtbot):
     window = show()
     scene = window.state.scene

@@ -114,7 +114,10 @@ class Raster(Layer):
             ((np.arange(count) + 0.5) * (length / count)).astype(int)
             for count, length in zip((size.height(), size.width()), part.shape, strict=True)
         )
-        return self._colouring(part[rows].take(columns, axis=1))
+        sparse = part.shape[1] > 3 * size.width()  # or copying whole rows is the quicker way
+        return self._colouring(
+            part[np.ix_(rows, columns)] if sparse else part[rows].take(columns, 1)
+        )
 
 
 def _joined(segments: np.ndarray) -> QPainterPath:
