@@ -21,6 +21,11 @@ def own_user_folders(tmp_path_factory):
         yield
 
 
+@pytest.fixture(scope="session", autouse=True)
+def application_first(qapp):
+    """Qt takes the first thread that it meets for the main one, also an image reader's."""
+
+
 @pytest.fixture
 def rng():
     return np.random.default_rng(0)

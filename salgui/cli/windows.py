@@ -64,12 +64,16 @@ def read_scene(options: Namespace) -> Scene:
         given = saved and not options.sample and saved.scene.stimulus
         stimulus = given or load_sample(options.sample or FIRST_SAMPLE)
     scene = replace(saved.scene if saved else Scene(stimulus), stimulus=stimulus, **groups)
+    if folder and not options.workspace:
+        from salgui.files.conditions import is_search_set
+
+        searched = is_search_set(DataSource(folder, options.table))
+        options.workspace = "audit" if searched else "evaluate"
     if folder and options.workspace == "audit":
         return replace(scene, audited=DataSource(folder, options.table))
     if folder:
         from salgui.analysis.gaze import with_data
 
-        options.workspace = options.workspace or "evaluate"
         return with_data(scene, DataSource(folder, options.table))
     return scene
 

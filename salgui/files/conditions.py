@@ -9,44 +9,40 @@ from unicodedata import normalize
 
 import numpy as np
 
+from salgui.files.columns import (
+    ABSENT,
+    PAIR,
+    PATTERNS,
+    PRESENT,
+    names_target,
+    own_table,
+    propose_columns,
+    read_conditions,
+)
 from salgui.files.folders import IMAGE_SUFFIXES, Folder, list_folder
-from salgui.files.tables import SUFFIXES, Table, read_table
+from salgui.files.tables import Table
 from salgui.scene.audit import AuditParameters
 from salgui.scene.study import NO_COLUMN, DataSource
 
 MAX_TRIALS = 20_000
 _MASKS = ("targ_images", "dist_images")
-_TARGET, _PLACE = "(?:target|targ|tar|tgt|t)", "(?:pos|position|loc|location|coords?|xy)"
-# Names in small letters without punctuation; an earlier pattern is preferred.
-_NAMES = {
-    "x_column": [
-        f"{_TARGET}{_PLACE}?x(pos|px|pix)?",
-        f"x{_TARGET}",
-        _TARGET + _PLACE,
-        "(pos)?x(pos)?",
-    ],
-    "y_column": [
-        f"{_TARGET}{_PLACE}?y(pos|px|pix)?",
-        f"y{_TARGET}",
-        _TARGET + _PLACE,
-        "(pos)?y(pos)?",
-    ],
-    "condition_column": ["cond(itions?)?(name)?", "(search|trial|target)type", "feature"],
-    "set_size_column": ["setsize", "(n|num|number)(of)?(items|stim|stimuli)", "displaysize"],
-    "present_column": [f"{_TARGET}?presen(t|ce)", "hastarget"],
-}
-_PRESENT = {"1", "1.0", "true", "yes", "y", "present", "p", ""}
-_ABSENT = {"0", "0.0", "false", "no", "n", "absent", "a"}
-_PAIR = re.compile(r"[\[(]\s*([^\s,;]+)[\s,;]+([^\s,;]+)\s*[\])]")
 _NO_TRIAL = re.compile(r"\W*(total|sum|mean|average)?\W*", re.IGNORECASE)
-ABSENT_NAME = re.compile(r"absent|\bcatch|no.?target|^none$", re.IGNORECASE)
+
+
+def presence_in(condition: str) -> bool | None:
+    """What a condition's name says of the target's presence."""
+    name = re.sub(r"(dist[a-z]*|cue|singleton).?(absent|present)", "", condition.casefold())
+    if re.search(r"absent|\bcatch|no.?target|not.?present|^none$", name):
+        return False
+    return "present" in name or None
 
 
 @dataclass(frozen=True)
 class Trial:
     """A display as the set describes it. `place` is its target, in the table's own terms.
 
-    `present` is None if no targets are given. `lines` are its rows in the table.
+    `present` is None unless the table says so, or leaves the position empty.
+    `lines` are its rows in the table.
     """
 
     name: str
@@ -71,6 +67,7 @@ class Reading:
     images: Folder
     masks: list[Folder | None]
     table: Table | None
+    passed_over: list[str]
     settings: AuditParameters
 
 
@@ -85,75 +82,25 @@ class TrialSet:
     notes: tuple[str, ...]
 
 
-def _read(path: Path, images: Folder) -> Table:
-    def names_image(cell: str) -> bool:
-        suffixed = PureWindowsPath(cell).suffix.lower() in IMAGE_SUFFIXES
-        return (suffixed and not re.search(r"[,;|\t]", cell)) or bool(images.matches(cell))
-
-    return read_table(path, names_image)
-
-
-def _propose_columns(table: Table, images: Folder, given: AuditParameters) -> AuditParameters:
-    plain = {name: re.sub(r"[\W_]", "", name.casefold()) for name in table.names}
-    _, samples = table.columns(range(len(table.names)), limit=300)
-    columns = dict(zip(table.names, samples, strict=True))
-    proposed = {}
-    for field, patterns in _NAMES.items():
-        found = (
-            name
-            for pattern in patterns
-            for name, word in plain.items()
-            if re.fullmatch(pattern, word)
-            and (pattern != _TARGET + _PLACE or any(map(_PAIR.fullmatch, columns[name])))
-        )
-        proposed[field] = next(found, NO_COLUMN)
-
-    def likeness(name: str) -> tuple[bool, int]:
-        titled = bool(re.search("im(a?g|$)|stim|file|display|pic", plain[name]))
-        cells = [each for each in columns[name] if titled or not each.isdecimal()]
-        return plain[name] == "image", len({each for each in cells if images.matches(each)})
-
-    if any(likeness(best := max(table.names, key=likeness))):
-        proposed["image_column"] = best
-    return given.edited(**{k: v for k, v in proposed.items() if getattr(given, k) is None})
-
-
-def _own_table(root: Path, images: Folder) -> Path | None:
-    """The one table beside the images that gives their targets or conditions."""
-    found = []
-    for path in sorted(root.iterdir()):
-        if path.suffix.lower() in SUFFIXES and not path.name.startswith((".", "~$")):
-            with suppress(ValueError, OSError):
-                table = _read(path, images)
-                chosen = _propose_columns(table, images, AuditParameters())
-                says = (
-                    chosen.condition_column != NO_COLUMN or "target" in str(chosen.x_column).lower()
-                )
-                if (
-                    says and chosen.image_column and "problems" not in table.names
-                ):  # which an audit's own output has
-                    found.append(path)
-    if len(found) > 1:
-        names = ", ".join(each.name for each in found)
-        raise ValueError(f"{root}: choose the conditions table among {names}")
-    return next(iter(found), None)
-
-
 def _places(table: Table, lines: list[int], cells: dict[str, list[str]]) -> np.ndarray:
     axes = []
     for axis, field in enumerate(("x_column", "y_column"), 1):
-        texts = [pair[axis] if (pair := _PAIR.fullmatch(c)) else c for c in cells[field]]
+        texts = cells[field]
+        if cells["x_column"] is cells["y_column"]:
+            texts = [pair[axis] if (pair := PAIR.fullmatch(each)) else each for each in texts]
         axes.append(table.numbers(f"the target's {field[0]}", lines, texts))
     places = np.column_stack(axes)
     return np.where(np.isinf(places), np.nan, places)
 
 
 def _rows(table: Table, settings: AuditParameters) -> list[Trial]:
-    names = {field: getattr(settings, field) for field in ("image_column", *_NAMES)}
+    names = {field: getattr(settings, field) for field in ("image_column", *PATTERNS)}
     used = {field: table.find(name) for field, name in names.items() if name != NO_COLUMN}
     lines, columns = table.columns(list(used.values()))
     cells = {field: [""] * len(lines) for field in names} | dict(zip(used, columns, strict=True))
     placed = settings.targets == "table"
+    if used.get("x_column") == used.get("y_column"):
+        cells["y_column"] = cells["x_column"]
     if placed and not {"x_column", "y_column"} <= used.keys():
         raise ValueError(
             f"{table.path}: name both of the target's x and y columns; "
@@ -165,25 +112,26 @@ def _rows(table: Table, settings: AuditParameters) -> list[Trial]:
     for n, line in enumerate(lines):
         name, condition = cells["image_column"][n], normalize("NFKC", cells["condition_column"][n])
         known, presence = np.isfinite(places[n]), cells["present_column"][n].casefold()
-        if presence not in _PRESENT | _ABSENT:
+        if presence and presence not in PRESENT | ABSENT:
             raise ValueError(
                 f"{table.path}, line {line}: {presence!r} does not say whether the target is "
                 "present: use 1 or 0"
             )
+        said = presence in PRESENT if presence else None
         trial = Trial(
             name or f"line {line}" * bool(condition or known.any()),
             None,
             condition,
-            False if presence in _ABSENT else bool(known.all()) if placed else None,
-            tuple(places[n].tolist()) if known.all() and presence not in _ABSENT else None,
+            said,
+            tuple(places[n].tolist()) if known.all() and said is not False else None,
             set_size=sizes[n] if np.isfinite(sizes[n]) else None,
             lines=(line,),
         )
-        if known.any() != known.all() or (
-            placed and presence in _PRESENT - {""} and not all(known)
-        ):
-            trial = trial.troubled("target", f"Line {line} lacks the target's position.")
-            trial = replace(trial, present=None)
+        if placed and not trial.place and said is not False:
+            if known.any() or said or presence_in(condition):
+                trial = trial.troubled("target", f"Line {line} lacks the target's position.")
+            else:
+                trial = replace(trial, present=False)
         trials.append(trial)
     return trials
 
@@ -200,12 +148,18 @@ def _join(rows: list[Trial], images: Folder) -> list[Trial]:
         if not path and _NO_TRIAL.fullmatch(row.name) and not row.condition:
             continue
         text = f"Line {row.lines[0]} of the table has no file: {why}."
+        suffix = PureWindowsPath(row.name).suffix.lower()
+        if path and suffix in IMAGE_SUFFIXES and suffix != path.suffix.lower():
+            text = f"Line {row.lines[0]} of the table names a {suffix} file, which is not there."
+            row = row.troubled("no file", text)
         by_file[path or row.name].append(row if path else row.troubled("no file", text))
     trials = []
     for file, (first, *repeats) in by_file.items():
         trial = replace(first, lines=tuple(each.lines[0] for each in (first, *repeats)))
-        if other := next((each for each in repeats if each.place != first.place), None):
-            text = f"Lines {first.lines[0]} and {other.lines[0]} give it different targets."
+        unlike = (r for r in repeats if (r.place, r.set_size) != (first.place, first.set_size))
+        if other := next(unlike, None):
+            what = "targets" if other.place != first.place else "set sizes"
+            text = f"Lines {first.lines[0]} and {other.lines[0]} give it different {what}."
             trial = trial.troubled("duplicate", text)
         if isinstance(file, Path):
             trial = replace(trial, name=file.relative_to(images.root).as_posix(), path=file)
@@ -229,7 +183,7 @@ def _with_masks(trial: Trial, folders: list[Folder | None]) -> Trial:
         next(iter(each.matches(trial.name)), None) if each else None for each in folders
     )
     trial = replace(trial, masks=(target, others))
-    if target or trial.present is False or ABSENT_NAME.search(trial.condition):
+    if target or trial.present is False or presence_in(trial.condition) is False:
         return trial
     return trial.troubled("target", f"It has no mask in {_MASKS[0]}.")
 
@@ -243,7 +197,7 @@ def _propose_frame(table: Table, trials: list[Trial], given: AuditParameters) ->
             # An absent target is often given a stand-in, such as −1.
             if each.place
             and expected.get(each.condition.casefold()) != "absent"
-            and not ABSENT_NAME.search(each.condition)
+            and (each.present or presence_in(each.condition) is not False)
             and not (each.place[0] == each.place[1] <= 0)
         ]
     ).reshape(-1, 2)
@@ -270,12 +224,14 @@ def propose_reading(source: DataSource, given: AuditParameters) -> Reading:
         raise ValueError(f"{images.root}: it holds no images")
     if len(images.paths) > MAX_TRIALS:
         raise ValueError(f"{root}: it holds over {MAX_TRIALS:,} images: audit it in parts")
-    path = source.table or _own_table(root, images)
-    table = _read(path, images) if path else None
-    settings = _propose_columns(table, images, given) if table else given
+    path, others = (source.table, []) if source.table else own_table(root, images)
+    table = read_conditions(path, images) if path else None
+    settings = propose_columns(table, images, given) if table else given
     placed = table and (settings.x_column, settings.y_column) != (NO_COLUMN, NO_COLUMN)
     usual = "masks" if masks[0] and not (placed and source.table) else "table" if placed else "none"
-    return Reading(source, images, masks, table, replace(settings, targets=given.targets or usual))
+    return Reading(
+        source, images, masks, table, others, replace(settings, targets=given.targets or usual)
+    )
 
 
 def read_trials(reading: Reading) -> TrialSet:
@@ -303,15 +259,31 @@ def read_trials(reading: Reading) -> TrialSet:
             known = ", ".join(sorted(filter(None, spelling.values()))) or "none"
             raise ValueError(f"no condition is called {name!r}; the conditions are {known}")
 
-    notes = [f"The table is {table.path.name}."] if table else []
+    notes = [f"{name} names no images, and is not used." for name in reading.passed_over[:3]]
+    if table:
+        roles = {"condition": "conditions", "set_size": "set sizes", "present": "presence"}
+        columns = {role: getattr(settings, f"{field}_column") for field, role in roles.items()}
+        used = ", ".join(
+            f"{role} from {name}" for role, name in columns.items() if name != NO_COLUMN
+        )
+        notes.append(f"The table is {table.path.name}{used and ': '}{used}.")
     if table and settings.targets == "table":
         settings = _propose_frame(table, trials, settings)
         frame = "the centre, with y up" if settings.origin == "centre" else "the top left"
-        columns = " and ".join(dict.fromkeys(map(str, (settings.x_column, settings.y_column))))
-        notes.append(f"Targets are read from {columns}, in {settings.units} from {frame}.")
+        pair = " and ".join(dict.fromkeys(map(str, (settings.x_column, settings.y_column))))
+        notes.append(f"Targets are read from {pair}, in {settings.units} from {frame}.")
     elif settings.targets == "masks":
         trials = [_with_masks(each, masks) for each in trials]
         notes.append(f"Targets are read from the masks in {_MASKS[0]}.")
     else:
-        notes.append("No targets are given, so the scores that need one stay empty.")
+        hint = " If the table has them, choose its x and y columns." * bool(table)
+        notes.append(f"No targets are known, so the scores that need one stay empty.{hint}")
     return TrialSet(source, table, settings, tuple(trials), tuple(notes))
+
+
+def is_search_set(source: DataSource) -> bool:
+    """Whether a folder comes with targets, and so is one to audit and not to score."""
+    with suppress(ValueError, OSError):
+        reading = propose_reading(source, AuditParameters())
+        return any(reading.masks) or names_target(reading.settings)
+    return False

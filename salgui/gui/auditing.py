@@ -111,16 +111,18 @@ class Auditor(QObject):
     def __init__(self, window: Window, job: AuditJob) -> None:
         super().__init__(window)
         self._window, self._state, self._job = window, window.state, job
+        self._earlier: dict[Path, tuple[Path | None, AuditParameters]] = {}
         job.failed.connect(lambda text: window.notice.say(text))
 
     def open(self, folder: Path, table: Path | None = None) -> None:
-        """A table joins the folder that is open. The same folder keeps its settings."""
+        """A table joins the folder that is open. One that was open before keeps its settings."""
         scene, before = self._state.scene, self._state.scene.audited
-        settings = AuditParameters()
+        if before:
+            self._earlier[before.folder] = before.table, scene.audit
         if before and table:
-            folder, settings = before.folder, replace(settings, ignore=scene.audit.ignore)
-        elif before and before.folder == folder:
-            table, settings = before.table, scene.audit
+            folder, settings = before.folder, AuditParameters(ignore=scene.audit.ignore)
+        else:
+            table, settings = self._earlier.get(folder, (table, AuditParameters()))
         self._window.keeper.show_opened(
             replace(scene, audited=DataSource(folder, table), audit=settings)
         )

@@ -75,7 +75,7 @@ def test_a_clean_set_has_no_problems_and_stays_as_it_was(clean):
     assert rows["000.png"]["figure_is_target"] == "true"
     assert (rows["003.png"]["itti_gsi"], rows["003.png"]["undefined"]) == (
         "",
-        "scores: the target is absent",
+        "All scores: the target is absent",
     )
     assert before == {path: path.read_bytes() for path in clean.iterdir()}
 
@@ -193,12 +193,13 @@ def test_a_repeated_mark_is_proposed_and_can_be_ignored(tmp_path):
         draw([*bars, (400, 300, 0, 24, RED)], SIZE).save(folder / f"{n}.png")
     rewrite(folder, [("image", "target_x", "target_y"), *((f"{n}", *lattice[n]) for n in range(4))])
     *_, result = run.audit(Scene(Display("uniform"), audited=DataSource(folder)))
-    assert len(result.flagged) == 4
+    assert (result.flagged, result.conditions[0].distracting) == ([], True)
+    assert audit(folder, "--expect", "pop")[0] == 1
     cross, (left, top, right, bottom) = result.proposal
     assert cross[0] < 256 < cross[2]
     assert left < 400 < right < left + 40
     assert top < 300 < bottom < top + 40
-    assert audit(folder, "--ignore", f"{left},{top},{right},{bottom}")[0] == 0
+    assert audit(folder, "--ignore", f"{left},{top},{right},{bottom}", "--expect", "pop")[0] == 0
 
 
 def test_a_second_run_measures_only_what_changed(clean):
@@ -289,7 +290,7 @@ def test_without_a_table_the_subfolders_are_the_conditions(clean):
     status, rows = audit(clean)
     assert status == 1
     assert [name for name, row in rows.items() if row["problems"]] == ["absent/000.png"]
-    assert rows["001.png"]["undefined"] == "scores: no target is given"
+    assert rows["001.png"]["undefined"] == "All scores: no target is given"
 
 
 @pytest.mark.parametrize(

@@ -95,7 +95,10 @@ def _mask(path: Path | None, shape: tuple[int, int]) -> np.ndarray | None:
     grey = np.maximum(np.maximum(grey[..., 0], grey[..., 1]), grey[..., 2])
     if grey.shape != shape:
         raise ValueError(f"{path}: this mask is not of its image's size")
-    return grey > grey.max() / 2
+    mask = grey > grey.max() / 2
+    if np.concatenate([mask[0], mask[-1], mask[:, 0], mask[:, -1]]).mean() > 0.9:
+        return ~mask  # it is black on white
+    return mask
 
 
 def _inside(items: np.ndarray, boxes: tuple[tuple[float, ...], ...]) -> np.ndarray:

@@ -10,17 +10,14 @@ from typing import TypeVar
 import numpy as np
 
 from salgui.analysis.audit.measure import MOST_SPOTS, Measured, Spot
-from salgui.files.conditions import ABSENT_NAME, Trial
+from salgui.files.conditions import Trial, presence_in
 from salgui.scene.audit import DIFFERENCES, AuditParameters
 
 K = TypeVar("K", bound=Hashable)
 
 _SAME_BACKGROUND = 2  # ΔE
-_NAMED_EXPECTATIONS = {
-    "absent": ABSENT_NAME,
-    "no-pop": re.compile(r"conjunction|serial|inefficient|no[nt]?.?pop", re.IGNORECASE),
-    "pop": re.compile(r"pop.?out|^pop$|singleton", re.IGNORECASE),
-}
+_HARD = re.compile(r"conjunction|serial|inefficient|no[nt]?.?pop", re.IGNORECASE)
+_EASY = re.compile(r"pop.?out|^pop$|^((?!no|dist).)*singleton$", re.IGNORECASE)
 _NAMED_FEATURES = {
     "colour": "colou?r|hue",
     "luminance": "lum(inance)?|bright(ness)?|contrast",
@@ -61,6 +58,7 @@ class Condition:
     expected: str
     stated: bool
     shared: tuple[str, ...]
+    distracting: bool  # most displays have a distractor that pops out
 
 
 Pairs = list[tuple[Row, Measured]]
@@ -86,18 +84,33 @@ def _at(spots: Sequence[Sequence[float]]) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
+def _features_in(name: str) -> tuple[set[str], bool]:
+    """The features that a condition's name mentions, and whether it is just one of them."""
+    words = re.findall("[a-z]+", re.sub(r"set.?size|size.?\d", "", name.lower()))
+    named = {k for k, v in _NAMED_FEATURES.items() if any(re.fullmatch(v, word) for word in words)}
+    return named, bool(named) and name.isalpha()
+
+
 def _expectation(name: str, pairs: Pairs) -> str:
-    if named := next((k for k, words in _NAMED_EXPECTATIONS.items() if words.search(name)), None):
-        return named
-    if pairs and all(row.trial.present is False or seen.empty_mask for row, seen in pairs):
+    absent = [row.trial.present is False or seen.empty_mask for row, seen in pairs]
+    declared = any(row.trial.present for row, _ in pairs)
+    if (presence_in(name) is False and not declared) or (absent and all(absent)):
         return "absent"
-    popping = [seen.target_pops for _, seen in pairs if seen.target]
-    share = np.mean(popping) if popping else 0.5
-    return "pop" if share >= 2 / 3 else "no-pop" if share <= 1 / 4 else "any"
+    if _HARD.search(name):
+        return "no-pop"
+    popping = [seen.target_pops for _, seen in pairs if seen.target and seen.feature]
+    if _EASY.search(name) or (popping and _features_in(name)[1]):
+        return "pop"
+    if not popping:
+        return "any"
+    # Displays with no condition may be of every kind.
+    share = np.mean(popping)
+    return "no-pop" if share <= 1 / 4 else "pop" if name or share > 1 / 2 else "any"
 
 
 def _check_target(row: Row, seen: Measured) -> None:
     has_target = row.expected != "absent" and seen.stated is not None
+    pops = seen.target_pops if has_target else seen.pops_out
     if has_target and seen.stated and not seen.target:
         x, y = seen.stated
         inside = -1 < x < seen.size[0] and -1 < y < seen.size[1]
@@ -106,23 +119,36 @@ def _check_target(row: Row, seen: Measured) -> None:
     elif row.expected == "absent" and seen.target_pops and seen.target:
         text = f"The target should be absent, but the item at {_at([seen.target])} pops out."
         row.add("expectation", text, [seen.target])
-    elif row.expected == "pop" and not (seen.target_pops if has_target else seen.pops_out):
+    elif row.expected == "pop" and not pops and seen.feature:  # too few items have no verdict
         why = f" {seen.sentence}" * (not seen.pops_out)
         row.add("expectation", f"The target should pop out, but does not.{why}")
-    elif row.expected == "no-pop" and (seen.target_pops if has_target else seen.pops_out):
+    elif row.expected == "no-pop" and pops:
         row.add("expectation", f"The target should not pop out, but does. {seen.sentence}")
-    for feature, spots in seen.intruders.items():
-        verb = "pops" if len(spots) == 1 else "pop"
-        what = f"at {_at(spots)} {verb} out by {feature}."
-        if row.expected == "absent":
-            items = "item" if len(spots) == 1 else "items"
-            row.add("expectation", f"The target should be absent, but the {items} {what}", spots)
-        elif has_target:
-            row.add(
-                "distractor",
-                f"{'A distractor' if len(spots) == 1 else 'Distractors'} {what}",
-                spots,
-            )
+
+
+def _check_distractors(name: str, pairs: Pairs, stated: str | None) -> bool:
+    """Flag the distractors that pop out. Return whether they are so usual as to be the design."""
+    usual = len(pairs) >= 4 and np.mean([bool(seen.intruders) for _, seen in pairs]) > 0.6
+    excused = False
+    for row, seen in pairs if stated != "any" else ():
+        # If only the distractor pops out, it is more likely the target, at a wrong position.
+        if (
+            usual
+            and not stated
+            and row.expected != "absent"
+            and (seen.target_pops or _HARD.search(name))
+        ):
+            excused = True
+            continue
+        for feature, spots in seen.intruders.items():
+            one = len(spots) == 1
+            what = f"at {_at(spots)} {'pops' if one else 'pop'} out by {feature}."
+            if row.expected == "absent":
+                text = f"The target should be absent, but the {'item' if one else 'items'} {what}"
+                row.add("expectation", text, spots)
+            elif seen.stated:
+                row.add("distractor", f"{'A distractor' if one else 'Distractors'} {what}", spots)
+    return excused
 
 
 def _check_items(row: Row, seen: Measured) -> None:
@@ -130,8 +156,6 @@ def _check_items(row: Row, seen: Measured) -> None:
         row.add("count", "It shows no items.")
     if seen.clipped:
         row.add("clipped", f"The border cuts off an item at {_at(seen.clipped)}.", seen.clipped)
-    if seen.merged:
-        row.add("overlap", f"Items seem to overlap at {_at(seen.merged)}.", seen.merged)
 
 
 def _amount(feature: str, value: float) -> str:
@@ -146,16 +170,17 @@ def _check_differences(name: str, pairs: Pairs, stated: tuple[str, ...] | None) 
     """Flag the differences that are not intended, and return those that most targets have."""
     targeted = [(row, seen) for row, seen in pairs if seen.target and row.expected != "absent"]
     profiles = Counter(frozenset(seen.differences) for _, seen in targeted)
-    words = re.findall("[a-z]+", re.sub(r"set.?size|size.?\d", "", name.lower()))
-    named = {k for k, v in _NAMED_FEATURES.items() if any(re.fullmatch(v, word) for word in words)}
+    named, alone = _features_in(name)
     for row, seen in targeted:
         own = frozenset(seen.differences)
-        # What the target has beyond a kind of target that is far more common here.
+        # What the target has beyond a kind of target that is more common here.
         plainer = [
-            each for each, n in profiles.most_common() if each < own and n >= 2 * profiles[own]
+            each
+            for each, count in profiles.most_common()
+            if each < own and count > profiles[own] and (each or row.expected == "no-pop")
         ]
         extra = own - plainer[0] if plainer else frozenset()
-        if len(words) == 1 and named:
+        if alone:
             extra |= own - {_COMES_WITH.get(each) for each in named}
         unintended = own - set(stated) if stated is not None else extra - named
         for feature in (each for each in DIFFERENCES if each in unintended):
@@ -167,26 +192,44 @@ def _check_differences(name: str, pairs: Pairs, stated: tuple[str, ...] | None) 
 
 
 def _rare(pairs: Pairs, key: Callable[[Measured], K]) -> Iterator[tuple[Row, Measured, K]]:
-    """The displays whose value few share, each with the most common value."""
+    """The displays whose value is at most half as common as the usual one, each with that one."""
     counts = Counter(key(seen) for _, seen in pairs)
     usual, most = counts.most_common(1)[0]
-    for row, seen in pairs:
-        if (own := counts[key(seen)]) * 3 <= most and own <= max(2, 0.15 * len(pairs)):
-            yield row, seen, usual
+    if most > len(pairs) / 3:
+        yield from ((row, seen, usual) for row, seen in pairs if 2 * counts[key(seen)] <= most)
+
+
+def _due_count(count: int, counts: Counter[int], set_size: float | None) -> int:
+    """How many items a display should have, given how often each count occurs in its group."""
+    (usual, most), own = counts.most_common(1)[0], counts[count]
+    if set_size is not None:
+        # A whole group may have more for its placeholders, or one less for its absent target.
+        agreed = most > max(1, counts.total() / 2) and usual >= set_size - 1
+        return usual if agreed else round(set_size)
+    # Set sizes may be mixed, so a count must be rare, or near a much more common one.
+    commoner = [each for each in counts if counts[each] >= 2 * own]
+    nearest = min(commoner, key=lambda each: abs(each - count), default=count)
+    rare = 3 * own <= most and own <= max(2, 0.15 * counts.total())
+    return nearest if rare or abs(nearest - count) <= 1 + (count > 8) else count
 
 
 def _check_counts(pairs: Pairs, set_size: float | None) -> None:
-    odd = list(_rare(pairs, lambda seen: seen.count))
-    usual, most = Counter(seen.count for _, seen in pairs).most_common(1)[0]
-    if set_size is not None:
-        # A whole group may be off by its placeholders or its cue; a lone display may not.
-        usual = usual if most > max(1, len(pairs) / 2) else round(set_size)
-        odd = [(row, seen, usual) for row, seen in pairs if seen.count != usual]
-    for row, seen, usual in odd:
-        peers = "its condition and set size" if set_size else "its condition"
-        if seen.count:
-            row.add("count", f"It has {seen.count} items, where {peers} should have {usual}.")
-        if seen.target and seen.target_merged and seen.count < usual:
+    counts = Counter(seen.count for _, seen in pairs)
+    due = {count: _due_count(count, counts, set_size) for count in counts}
+    # Among mixed shapes, such as letters, many a single item looks like two.
+    mixed = sum(bool(seen.merged) and due[seen.count] <= seen.count for _, seen in pairs)
+    for row, seen in pairs:
+        peers, short = (
+            "its condition" + " and set size" * bool(set_size),
+            seen.count < due[seen.count],
+        )
+        if seen.count not in (0, due[seen.count]):
+            row.add(
+                "count", f"It has {seen.count} items, where {peers} should have {due[seen.count]}."
+            )
+        if seen.merged and (short or mixed <= max(1, len(pairs) / 4)):
+            row.add("overlap", f"Items seem to overlap at {_at(seen.merged)}.", seen.merged)
+        if seen.target and seen.target_merged and short:
             row.add("overlap", "The target seems to overlap another item.", [seen.target])
 
 
@@ -238,13 +281,17 @@ def judge(rows: list[Row], settings: AuditParameters) -> list[Condition]:
             name, displays, intended.get(name.casefold(), intended.get("*"))
         )
         groups = _grouped(displays, lambda row, _: (row.trial.set_size, row.expected == "absent"))
+        distracting = False
         for (set_size, _), group in groups.items():
+            distracting |= _check_distractors(name, group, stated)
             _check_counts(group, set_size)
         if len(pairs) >= 4:  # a whole condition may have its own size or background
             _check_looks(pairs, pairs)
         else:
             few += pairs
-        conditions.append(Condition(name, members, expected, stated is not None, shared))
+        conditions.append(
+            Condition(name, members, expected, stated is not None, shared, distracting)
+        )
     if few:
         _check_looks(everything, few)
     for group in _grouped(everything, lambda _, seen: seen.digest).values():

@@ -47,9 +47,9 @@ def _why_undefined(scores: dict[str, float | str]) -> str:
         if isinstance(value, str) and not (
             key.endswith("_sd") and isinstance(scores[key[:-3]], str)
         ):
-            keys.setdefault(value, []).append(key)
+            keys.setdefault(value, []).append(COLUMNS.get(key) or f"{COLUMNS[key[:-3]]} SD")
     return "; ".join(
-        f"{'scores' if len(each) == len(MODELS) * len(SCORES) else ', '.join(each)}: {reason}"
+        f"{'All scores' if len(each) == len(MODELS) * len(SCORES) else ', '.join(each)}: {reason}"
         for reason, each in keys.items()
     )
 
@@ -142,6 +142,13 @@ def _remarks(audit: Audit) -> list[str]:
         notes.append("Most targets miss every item: check the origin and the units.")
     if photographs := sum(not each.plain for each in seen):
         notes.append(f"No verdict for {count(photographs, 'image')} without a plain background.")
+    if few := sum(each.plain and not each.feature for each in seen):
+        notes.append(f"No verdict for {count(few, 'display')} with fewer than four items.")
+    if names := ", ".join(each.name or "the set" for each in audit.conditions if each.distracting):
+        notes.append(
+            f"In {names}, most displays have a distractor that pops out. That is taken as design, "
+            "until you state an expectation."
+        )
     for box in audit.proposal:
         corners = ",".join(map(str, box))
         notes.append(

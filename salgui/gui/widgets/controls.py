@@ -321,7 +321,7 @@ class ByNameControl(Control):
         choices.setAccessibleName(f"{self.spec.label}: {name}")
         choices.activated.connect(partial(self._choose, name.casefold()))
         short = metrics.elidedText(
-            name or "All", Qt.TextElideMode.ElideMiddle, 6 * metrics.height()
+            name or "(none)", Qt.TextElideMode.ElideMiddle, 6 * metrics.height()
         )
         self._rows.addRow(label(short), choices)
         return choices

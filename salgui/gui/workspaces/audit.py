@@ -55,6 +55,8 @@ class AuditForm(Form):
             *(f"audit.{name}" for name in _READING),
         )
         self._proposal: tuple = ()
+        self._source = state.scene.audited
+        state.changed.connect(self._forget)
         self.accept.hide()
         self.accept.clicked.connect(
             lambda: state.edit("audit", ignore=(*state.scene.audit.ignore, *self._proposal))
@@ -63,6 +65,12 @@ class AuditForm(Form):
             each.clicked.connect(lambda _=False, name=name: self.commanded.emit(name))
         self.need(lambda scene: analysis.audit.run.reading(scene), self._adapt)
         self.watch(job, self._draw)
+
+    def _forget(self) -> None:
+        if self._source != self.state.scene.audited:
+            self._source = self.state.scene.audited
+            self.report.clear()
+            self.accept.hide()
 
     def _adapt(self, reading: Reading) -> None:
         for name in _READING:
@@ -188,7 +196,7 @@ class AuditDisplayPanel(Panel):
         self.view.mark("target", _around([target] if target else [], 1.3))
         self.view.mark("problems", _around(spots, 1.55))
         self.view.mark("proposed", _boxes(summary.audit.proposal if summary and seen else ()))
-        text = "Select a display in the table."
+        text = "Not yet measured." if self.state.scene.view.audit_row else "Select a display."
         if summary and shown:
             text = _explanation(summary.figures[shown], [each.text for each in shown.problems])
         if text != self.text.property("source_text"):  # or it would scroll back with every result
@@ -215,7 +223,7 @@ def _explanation(figures: dict, problems: list[str]) -> str:
         ]
         cells = "".join(f"<tr><td>{'</td><td align=right>'.join(each)}</td></tr>" for each in rows)
         parts.append(f"<table width=100%>{cells}</table>")
-    parts.append(cell("undefined") and f"Undefined {cell('undefined')}.")
+    parts.append(cell("undefined") and f"Undefined. {cell('undefined')}.")
     parts.append(cell("note") and f"Note: {cell('note')}")
     return "".join(f"<p style='margin: 4px'>{each}</p>" for each in parts if each)
 

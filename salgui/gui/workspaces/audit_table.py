@@ -8,7 +8,7 @@ from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt
-from PySide6.QtGui import QIcon, QKeySequence, QPixmap, QShortcut
+from PySide6.QtGui import QIcon, QKeySequence, QPixmap, QShortcut, QShowEvent
 from PySide6.QtWidgets import QComboBox, QLineEdit, QPushButton, QTableView
 
 import salgui.analysis as analysis
@@ -113,6 +113,7 @@ class AuditTablePanel(Panel):
     def __init__(self, state: State, job: AuditJob) -> None:
         super().__init__(state)
         self._job, self.model, self._fitted = job, Displays(), object()
+        self._decided = ""
         self.table = table = QTableView(showGrid=False, wordWrap=False)
         line = self.fontMetrics().height()
         table.setModel(self.model)
@@ -147,7 +148,7 @@ class AuditTablePanel(Panel):
             (push("Open", "Opens it in the other workspaces (Enter)."), "Return", self._open),
         ]
         keys: dict[str, Callable[[], None]] = {
-            "U": partial(job.remark, decision=""),
+            "U": self._take_back,
             "N": self.note.setFocus,
             "Enter": self._open,
         }
@@ -211,6 +212,8 @@ class AuditTablePanel(Panel):
     def _choose(self, current: QModelIndex) -> None:
         if current.isValid() and self.model.summary:
             chosen = self.model.rows[current.row()]
+            if chosen.trial.name != self.state.scene.view.audit_row:
+                self._decided = ""
             self.state.edit("view", audit_row=chosen.trial.name)
             self.note.setEnabled(True)
             if (note := self.model.summary.figures[chosen]["note"]) != self.note.text():
@@ -220,7 +223,18 @@ class AuditTablePanel(Panel):
         if (place := self.table.currentIndex().row()) >= 0:
             self._job.remark(decision=decision)
             self.table.selectRow(min(place + 1, len(self.model.rows) - 1))
+            self._decided = self.model.rows[place].trial.name
             self.table.setFocus()
+
+    def _take_back(self) -> None:
+        """The decision just made, from whose row the selection has moved on; or this row's."""
+        names = [each.trial.name for each in self.model.rows]
+        if self._decided in names:
+            self.table.selectRow(names.index(self._decided))
+        self._job.remark(decision="")
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.table.setFocus()
 
     def _open(self) -> None:
         self.commanded.emit("open_audited")
