@@ -10,7 +10,7 @@ from typing import Any
 
 from salgui.files.places import data_folder
 from salgui.files.samples import sample_name
-from salgui.files.scenes import write_scene
+from salgui.files.scenes import Layout, Saved, write_scene
 from salgui.models.fields import Parameters, Switch
 from salgui.scene.audit import AuditParameters
 from salgui.scene.parameters import flag_groups
@@ -47,11 +47,11 @@ def _file_of(scene: Scene) -> Path | None:
     return path.resolve() if path and same else None
 
 
-def _kept(scene: Scene) -> Path:
+def _kept(scene: Scene, layout: Layout = Saved.layout) -> Path:
     """Save a scene that words cannot describe, under a name that stays its own."""
     folder = data_folder() / "copied"
     folder.mkdir(parents=True, exist_ok=True)
-    write_scene(draft := folder / "draft.salgui", scene)
+    write_scene(draft := folder / "draft.salgui", scene, layout)
     return draft.replace(folder / f"{hashlib.sha256(draft.read_bytes()).hexdigest()[:12]}.salgui")
 
 
@@ -121,8 +121,9 @@ def _flags(scene: Scene, workspace: str) -> list[str] | None:
     return flags
 
 
-def as_command(scene: Scene, workspace: str) -> str:
+def as_command(scene: Scene, layout: Layout) -> str:
     """A command that writes the workspace's table, or else draws it."""
+    workspace = layout.workspace or ""
     has_set = {"audit": scene.audited, "evaluate": scene.data, "sweep": True}.get(workspace)
     if has_set:
         words = [workspace, "--scene", str(_kept(scene)), "-o", _COMMANDS[workspace]]
@@ -130,8 +131,14 @@ def as_command(scene: Scene, workspace: str) -> str:
         scene = replace(scene, audited=None, audit=AuditParameters())
         name, flags = sample_name(scene.stimulus), _flags(scene, workspace)
         source = ["--sample", name] if name else [str(path)] if (path := _file_of(scene)) else []
-        if flags is None or not source or (workspace == "evaluate" and scene.map_folders):
-            source, flags = [str(_kept(scene))], []
+        arranged = layout.zoom > 1 or layout.limits or layout.docks
+        if (
+            flags is None
+            or not source
+            or arranged
+            or (workspace == "evaluate" and scene.map_folders)
+        ):
+            source, flags = [str(_kept(scene, layout))], []
         words = ["render", *source, "--workspace", workspace, *flags, "-o", "figure.pdf"]
     join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
     return join(["salgui", *words])

@@ -13,7 +13,7 @@ import numpy as np
 from salgui.files.documents import reading_document, write_document
 from salgui.files.embedding import pack, shelve, unpack, unshelve
 from salgui.files.samples import load_sample
-from salgui.models.fields import Number, Parameters, Text, declare
+from salgui.models.fields import Number, Parameters, Spec, Text, declare
 from salgui.scene.lesson import Lesson, Step, Words
 from salgui.scene.parameters import GROUPS
 from salgui.scene.scene import Scene
@@ -27,6 +27,15 @@ Json = dict[str, Any]
 
 
 @dataclass(frozen=True)
+class _Limits(Spec):
+    def check(self, value: Any) -> tuple[tuple[str, float, float], ...]:
+        limits = tuple((str(name), float(low), float(high)) for name, low, high in value)
+        if not all(-1e9 < low < high - 1e-9 < 1e9 for _, low, high in limits):
+            raise ValueError("must each rise from a bottom to a top")
+        return limits
+
+
+@dataclass(frozen=True)
 class Layout(Parameters):
     """How a scene was shown. It is saved beside the scene, and no result depends on it."""
 
@@ -34,6 +43,7 @@ class Layout(Parameters):
     zoom: float = declare(1.0, Number("", "", 1, 1000))
     centre_x: float | None = declare(None, Number("", "", -1e9, 1e9))
     centre_y: float | None = declare(None, Number("", "", -1e9, 1e9))
+    limits: tuple[tuple[str, float, float], ...] = declare((), _Limits("", "Of colour bars."))
     docks: str | None = declare(None, Text("", "Qt's record of the docks, in base 64."))
 
 

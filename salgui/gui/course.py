@@ -1,6 +1,9 @@
 """The open lesson, the step that it is at, and the edits to it."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
+from operator import call
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
@@ -10,7 +13,8 @@ from salgui.scene.lesson import MOST_STEPS, Lesson, Step
 
 
 class Course(QObject):
-    entered = Signal()  # a step was begun, and its scene is showing
+    loaded = Signal()  # a step's scene has replaced the one that was showing
+    entered = Signal()  # a step is to be shown
     changed = Signal()
     flashed = Signal()
 
@@ -19,6 +23,7 @@ class Course(QObject):
         self._state = state
         self.lesson: Lesson | None = None
         self.index = 0
+        self.guard: Callable[[Callable[[], object]], object] = call  # lets a scene be replaced
         self.hidden = False  # the results, so that a class can guess
         self.guessing = False  # steps that ask for a guess start hidden
 
@@ -26,19 +31,24 @@ class Course(QObject):
     def step(self) -> Step | None:
         return self.lesson.steps[self.index] if self.lesson else None
 
-    def begin(self, lesson: Lesson | None, index: int = 0) -> None:
-        self.lesson, self.index, self.hidden = lesson, index, False
-        self.go(index)
+    def begin(self, lesson: Lesson | None) -> None:
+        self.lesson, self.index, self.hidden = lesson, 0, False
+        self._load(0)
         self.changed.emit()
 
     def go(self, index: int) -> None:
         if self.lesson and 0 <= index < len(self.lesson.steps):
+            self.guard(partial(self._load, index))
+            self.changed.emit()
+
+    def _load(self, index: int) -> None:
+        if self.lesson:
             self.index, step = index, self.lesson.steps[index]
-            self.hidden = self.guessing and step.words.guess
+            self.hidden = self.guessing and bool(step.words.question)
             self._state.set(step.scene)
             self._state.viewport.look()
-            self.entered.emit()
-            self.changed.emit()
+            for signal in (self.loaded, self.entered, self.changed):
+                signal.emit()
 
     def forward(self) -> None:
         if self.hidden:
@@ -85,4 +95,4 @@ class Course(QObject):
         if len(steps := self._steps()) > 1:
             del steps[self.index]
             self._set_steps(steps, min(self.index, len(steps) - 1))
-            self.go(self.index)
+            self._load(self.index)

@@ -66,6 +66,7 @@ class Docks(QObject):
 
     visibility_changed = Signal()
     switched = Signal(str)
+    arranged = Signal()
     built = Signal(object)  # a panel, when it is first needed
 
     def __init__(
@@ -110,6 +111,7 @@ class Docks(QObject):
     def reveal(self, name: str) -> None:
         self.docks[name].show()
         self.docks[name].raise_()
+        self.arranged.emit()
 
     def visible_panels(self) -> list[Panel]:
         return [self.panels[name] for name, seen in self._seen.items() if seen]
@@ -140,6 +142,7 @@ class Docks(QObject):
             saved = self._settings.value(f"layouts/{self.current}")
         if isinstance(saved, QByteArray) and not (self.overridden or self.temporary):
             self._window.restoreState(saved)
+        self.arranged.emit()
 
     def save(self) -> None:
         if self._settings and self.current and not (self.overridden or self.temporary):
@@ -168,6 +171,7 @@ class Docks(QObject):
             dock.raise_()
         self._window.resizeDocks(docks, [s.width() for s in sizes.values()], Row.orientation)
         self._window.resizeDocks(docks, [s.height() for s in sizes.values()], Column.orientation)
+        self.arranged.emit()
 
     def _split(self, split: Split) -> None:
         firsts = [self.docks[next(leaves(part))] for _, part in split.parts]

@@ -40,8 +40,9 @@ PAGES = {
 _PAGE_OF = {"evaluate": "evaluation", "sweep": "evaluation", "lesson": "lessons"}
 _ABOUT = """<h3>salgui {}</h3><p>An explorer for two models of what catches the eye.</p>
 <p>Ali Alsam, Puneet Sharma and Anette Wrålsen,
-<i>Asymmetry as a Measure of Visual Saliency</i>.</p>
-<p>Stella X. Yu and Jianbo Shi, <i>Understanding Popout through Repulsion</i>.</p>
+<i>Asymmetry as a Measure of Visual Saliency</i>, SCIA 2013.</p>
+<p>Stella X. Yu and Jianbo Shi, <i>Understanding Popout through Repulsion</i>,
+CVPR 2001.</p>
 <p>The sample photographs come with scikit-image.</p>"""
 
 

@@ -84,7 +84,7 @@ class Commands(dict[str, QAction]):
         add(
             "save_as",
             "Save Scene &As…",
-            partial(keeper.save, "scene", ask=True),
+            partial(keeper.save, "scene", anew=True),
             Key.SaveAs,
             "Ctrl+Shift+S",
         )
@@ -141,11 +141,13 @@ class Commands(dict[str, QAction]):
         add("hide_results", "&Hide Results", lambda: course.hide(not course.hidden), "H", "B", ".")
         add("flash", "&Flash the Stimulus", presenter.flash, "F")
         menu.addSeparator()
+        add("new_lesson", "Ne&w Lesson", partial(keeper.close_lesson, presenter.add_step))
         add("add_step", "&Add This Scene as a Step", presenter.add_step, "Ctrl+Shift+L")
         add("edit_lesson", "&Edit Lesson", partial(presenter.return_to_lesson, True))
-        add("save_lesson", "&Save Lesson As…", partial(keeper.save, "lesson", ask=True))
+        add("save_lesson", "&Save Lesson As…", partial(keeper.save_lesson, anew=True))
         add("close_lesson", "&Close Lesson", keeper.close_lesson)
-        self.add(self._unlisted, "show_lesson", "", partial(presenter.return_to_lesson, False))
+        done = partial(presenter.return_to_lesson, False)
+        self.add(self._unlisted, "show_lesson", "", partial(keeper.settle_step, done))
         for name in ("present", "lesson", "hide_results"):
             self[name].setCheckable(True)
 

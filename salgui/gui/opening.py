@@ -89,11 +89,13 @@ class Opener(QObject):
     def open_sample(self, name: str) -> None:
         self._load(partial(load_sample, name))
 
+    def last_folder(self) -> Path:
+        return next((Path(each).parent for each in self._recent()), Path.cwd())
+
     def ask(self) -> None:
-        folder = next((str(Path(each).parent) for each in self._recent()), "")
         patterns = " ".join(f"*.{each} *.{each.upper()}" for each in suffixes())
         kinds = f"Images, scenes and lessons ({patterns} *{SCENE_SUFFIX})"
-        ask_file(self._window, "Open", folder, kinds, self.open_path)
+        ask_file(self._window, "Open", str(self.last_folder()), kinds, self.open_path)
 
     def open_data(self, folder: Path, table: Path | None = None) -> None:
         def read() -> Scene:

@@ -11,7 +11,7 @@ from salgui.gui import theme
 from salgui.gui.docking import Column, Row, Split
 from salgui.gui.widgets.controls import Control
 from salgui.gui.workspaces import VIEWS
-from salgui.scene.lesson import MOST_PANELS, Step, Words, in_rows
+from salgui.scene.lesson import Step, Words, in_rows
 
 if TYPE_CHECKING:
     from salgui.gui.window import Window
@@ -34,8 +34,11 @@ class Presenter(QObject):
     def _enter(self) -> None:
         self.teaching = True
         self.arrange()
-        if not self.editing:
-            self._window.setFocus()  # so that the keys reach the lesson, and no entry box
+        self._window.docks.reveal(self._side)
+
+    @property
+    def _side(self) -> str:
+        return "lesson_editing_controls" if self.editing else "lesson_controls"
 
     def _leave(self) -> None:
         self.teaching = self._course.hidden = False
@@ -49,16 +52,14 @@ class Presenter(QObject):
             self.add_step()
 
     def add_step(self) -> None:
-        """Make a step of the scene, with the views and the changed controls that are showing."""
+        """Make a step of the scene, its two main views, and the controls that were changed."""
         window, step = self._window, self._course.step
         if not (step and self.teaching):
             seen = window.docks.visible_panels()
             views = [name for name in VIEWS if window.docks.panels.get(name) in seen]
             controls = [each for panel in seen for each in panel.findChildren(Control)]
             changed = [each.objectName() for each in controls if each.isVisible() and each.changed]
-            step = Step(
-                window.state.scene, Words(), in_rows(views[:MOST_PANELS]), tuple(changed[:4])
-            )
+            step = Step(window.state.scene, Words(), in_rows(views[:2]), tuple(changed[:4]))
         self.editing = True
         self._course.insert(Step(window.state.scene, Words("New step"), step.panels, step.controls))
 
@@ -74,15 +75,16 @@ class Presenter(QObject):
     def arrange(self) -> None:
         window, course = self._window, self._course
         self.teaching = self.teaching and course.lesson is not None
-        side = (
-            "lesson_editing_controls" if self.editing and not self.presenting else "lesson_controls"
-        )
-        parts: list[tuple[int, Split | str]] = [(0, side)] * self.teaching + [(1, self._views())]
+        parts: list[tuple[int, Split | str]] = [(0, self._side)] * self.teaching + [
+            (1, self._views())
+        ]
         # Type for the back of a room, as large as the screen's height leaves room for.
         size = min(max(window.screen().size().height() / 720, 1), 2) * (1.5 if self.teaching else 1)
         if self.presenting:
             theme.magnify(size)
         window.docks.override(Row(*parts) if self.teaching or course.hidden else None)
+        if self.teaching and self._side == "lesson_controls":
+            window.setFocus()  # so that the keys reach the lesson, and no entry box
         commands = window.commands
         for name in ("next_step", "previous_step", "reset_step"):
             commands[name].setEnabled(self.teaching)
@@ -105,7 +107,9 @@ class Presenter(QObject):
             return
         window.docks.save()
         self.presenting = self._course.guessing = window.docks.temporary = presenting
-        self._course.hidden = False
+        step = self._course.step
+        self._course.hidden = bool(presenting and self.teaching and step and step.words.question)
+        self.editing &= not presenting
         for bar in (window.menuBar(), window.toolbar, window.statusBar()):
             bar.setVisible(not presenting)
         usual = (

@@ -14,6 +14,7 @@ from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from salgui.files.places import SCENE_SUFFIX, data_folder
 from salgui.files.scenes import Saved, read_saved, write_session
+from salgui.gui.layouts import layout_of
 from salgui.gui.worker import Failure, Lane, Task
 
 if TYPE_CHECKING:
@@ -66,7 +67,7 @@ class Recovery(QObject):
     def _writer(self) -> Callable[[], None]:
         window, keeper = self._window, self._window.keeper
         lesson = window.course.lesson if keeper.unsaved("lesson") else None
-        saved, replaced = Saved(window.state.scene, keeper.layout(), lesson), self._recovered
+        saved, replaced = Saved(window.state.scene, layout_of(window), lesson), self._recovered
         self._recovered = []
 
         def write() -> None:
@@ -110,9 +111,9 @@ class Recovery(QObject):
         def show(saved: Saved) -> None:
             self._recovered.append(folders[-1])
             self._window.keeper.show(saved, recovered=True)
-            self._window.notice.say(
-                "The last session ended unexpectedly. This is its scene.", False
-            )
+            lesson = " Its unsaved lesson is in the Lessons menu." * bool(saved.lesson)
+            text = f"The last session ended unexpectedly. This is its scene.{lesson}"
+            self._window.notice.say(text, False)
             self._soon.start()
 
         self._window.keeper.load(partial(read, folders[-1]), show)

@@ -12,6 +12,7 @@ from salgui.gui.app import application
 from salgui.gui.figures.commands import views_of
 from salgui.gui.figures.options import FigureOptions
 from salgui.gui.figures.studio import Studio
+from salgui.gui.layouts import show_layout
 from salgui.gui.window import Window
 from salgui.gui.worker import Failure, Task
 from salgui.scene.scene import Scene
@@ -51,7 +52,7 @@ def render(
         window.setFixedSize(1600, 900)
         window.show()
         QApplication.processEvents()
-        window.keeper.show_layout(layout)
+        show_layout(window, layout)
         if panels:
             _show_only(window, panels)
         window.wait_until_idle()

@@ -2,28 +2,27 @@
 
 from __future__ import annotations
 
-from base64 import b64decode, b64encode
 from collections.abc import Callable
-from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QByteArray, QObject, QPointF, Qt
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QApplication
 
 from salgui.files.places import SCENE_SUFFIX
-from salgui.files.scenes import Layout, Saved, read_saved, read_shipped, write_lesson, write_scene
+from salgui.files.scenes import Saved, read_saved, read_shipped, write_lesson, write_scene
 from salgui.gui.dialogs import ask_file, ask_to_save
+from salgui.gui.layouts import layout_of, show_layout
+from salgui.gui.questions import Answer, Then, ask
 from salgui.gui.worker import Failure, Lane, Task
-from salgui.gui.workspaces import WORKSPACES
+from salgui.gui.workspaces import VIEWS, WORKSPACES
 from salgui.scene.lesson import Lesson
 from salgui.scene.scene import Scene
 
 if TYPE_CHECKING:
     from salgui.gui.window import Window
-
-Then = Callable[[], object]
 
 
 class Keeper(QObject):
@@ -35,10 +34,28 @@ class Keeper(QObject):
         # As they were opened or last saved.
         self._scene: Scene | None = self._state.scene
         self._lesson: Lesson | None = None
-        self._course.entered.connect(self._note_step)
+        self._before = self._state.scene
+        self._state.changed.connect(self._note_edit)
+        self._course.loaded.connect(self._note_step)
+        self._course.guard = self.leave_step
 
     def _note_step(self) -> None:
         self._scene, self.paths["scene"] = self._state.scene, None
+
+    def _note_edit(self) -> None:
+        """What is merely tried in a step is not worth saving, unless earlier edits were."""
+        presenter = self._window.presenter
+        trying = presenter.teaching and not presenter.editing and not self.paths["scene"]
+        if trying and not self._differs(self._before):
+            self._scene = self._state.scene
+        self._before = self._state.scene
+
+    def _differs(self, scene: Scene) -> bool:
+        return scene.unpointed() != (self._scene and self._scene.unpointed())
+
+    def _held_in(self, lesson: Lesson | None) -> bool:
+        steps = lesson.steps if lesson and not self.paths["scene"] else ()
+        return any(step.scene == self._state.scene for step in steps)
 
     def show_opened(self, scene: Scene) -> None:
         """Show another stimulus, which alone is no reason to ask about saving."""
@@ -50,25 +67,32 @@ class Keeper(QObject):
     def unsaved(self, kind: str) -> bool:
         if kind == "lesson":
             return self._course.lesson not in (None, self._lesson)
-        presenter = self._window.presenter
-        trying = presenter.teaching and not presenter.editing  # which a step invites
-        return not trying and self._state.scene.unpointed() != (
-            self._scene and self._scene.unpointed()
-        )
+        return self._differs(self._state.scene) and not self._held_in(self._lesson)
 
-    def layout(self) -> Layout:
-        window, viewport = self._window, self._state.viewport
-        x, y = viewport.centre.toTuple() if viewport.centre else (None, None)
-        docks = None if window.docks.overridden else b64encode(window.saveState().data()).decode()
-        return Layout(window.docks.current, viewport.zoom, x, y, docks)
+    def settle_step(self, then: Then) -> None:
+        """In the editor, first ask whether a changed scene is to become the step's."""
+        course, scene = self._course, self._state.scene
 
-    def show_layout(self, layout: Layout) -> None:
-        if layout.workspace in WORKSPACES:
-            self._window.docks.switch(layout.workspace)
-            with suppress(ValueError):
-                self._window.docks.restore(QByteArray(b64decode(layout.docks or "")))
-        x, y = layout.centre_x, layout.centre_y
-        self._state.viewport.look(layout.zoom, None if x is None or y is None else QPointF(x, y))
+        def take() -> None:
+            course.edit(scene=scene)
+            then()
+
+        if (
+            self._window.presenter.editing
+            and self.unsaved("scene")
+            and not self._held_in(course.lesson)
+        ):
+            text = "The scene has changed. Use it for this step?"
+            ask(self._window, text, {Answer.Yes: take, Answer.No: then}, Answer.Yes)
+        else:
+            then()
+
+    def leave_step(self, then: Then) -> None:
+        """Go on to replace the scene, once nothing in it can be lost unasked."""
+        if self._window.presenter.editing and not self.paths["scene"]:
+            self.settle_step(then)
+        else:
+            self.confirm(then, scene=not self._held_in(self._course.lesson), lesson=False)
 
     def show(self, saved: Saved, path: Path | None = None, recovered: bool = False) -> None:
         if saved.lesson:
@@ -78,7 +102,7 @@ class Keeper(QObject):
         if recovered or not saved.lesson:
             self._scene, self.paths["scene"] = None if recovered else saved.scene, path
             self._state.set(saved.scene)
-            self.show_layout(saved.layout)
+            show_layout(self._window, saved.layout)
         self._window.describe_scene()
 
     def load(self, read: Callable[[], Saved], show: Callable[[Saved], object]) -> None:
@@ -103,12 +127,17 @@ class Keeper(QObject):
         self.load(partial(read_shipped, name), self.show)
 
     def ask_open(self) -> None:
-        start = str((self.paths["lesson"] or self.paths["scene"] or Path()).parent)
+        start = str(self._window.opener.last_folder())
         kinds = f"Scenes and lessons (*{SCENE_SUFFIX})"
         ask_file(self._window, "Open a scene or a lesson", start, kinds, self.open)
 
-    def close_lesson(self) -> None:
-        self.confirm(partial(self._course.begin, None), scene=False)
+    def close_lesson(self, then: Then = int) -> None:
+        def close() -> None:
+            self._lesson = self.paths["lesson"] = None
+            self._course.begin(None)
+            then()
+
+        self.confirm(close, scene=False)
 
     def confirm(self, then: Then, scene: bool = True, lesson: bool = True) -> None:
         """Go on once the user has saved or discarded what is unsaved."""
@@ -120,22 +149,14 @@ class Keeper(QObject):
             then()
 
     def _ask(self, kind: str, then: Then) -> None:
-        answer = QMessageBox.StandardButton
-        box = QMessageBox(self._window, text=f"Save the changes to this {kind}?")
-        box.setWindowTitle("salgui")
-        box.setIcon(QMessageBox.Icon.Question)
-        box.setStandardButtons(answer.Save | answer.Discard | answer.Cancel)
-        box.setDefaultButton(answer.Save)
-        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        steps: dict[object, Then] = {
-            answer.Save: partial(self.save, kind, then=then),
-            answer.Discard: then,
+        steps: dict[Answer, Then] = {
+            Answer.Save: partial(self.save, kind, then=then),
+            Answer.Discard: then,
         }
-        box.finished.connect(lambda chosen: steps.get(answer(chosen), int)())
-        box.open()
+        ask(self._window, f"Save the changes to this {kind}?", steps, Answer.Save)
 
-    def save(self, kind: str, ask: bool = False, then: Then = int) -> None:
-        scene, lesson, layout = self._state.scene, self._course.lesson, self.layout()
+    def save(self, kind: str, anew: bool = False, then: Then = int) -> None:
+        scene, lesson, layout = self._state.scene, self._course.lesson, layout_of(self._window)
 
         def write(path: Path, _: str = "") -> None:
             def done(result: Failure | None) -> None:
@@ -157,11 +178,17 @@ class Keeper(QObject):
                 work = partial(write_lesson, path, lesson)
             self._run(work, done)
 
-        if (path := self.paths[kind]) and not ask:
+        if (path := self.paths[kind]) and not anew:
             write(path)
         else:
             kinds = {kind.capitalize(): SCENE_SUFFIX[1:]}
-            ask_to_save(self._window, f"Save the {kind}", kinds, write, str(path or kind))
+            ask_to_save(
+                self._window,
+                f"Save the {kind}",
+                kinds,
+                write,
+                str(path or self._window.opener.last_folder() / kind),
+            )
 
     def _run(self, work: Callable[[], Any], done: Callable[[Any], None]) -> None:
         if self.lane.busy:  # where a later task would push out one that waits
@@ -170,21 +197,32 @@ class Keeper(QObject):
             self.lane.submit([Task(work, done)])
             self._window.status.work_started()
 
+    def save_lesson(self, anew: bool = False) -> None:
+        self.settle_step(partial(self.save, "lesson", anew))
+
     def save_shown(self) -> None:
         presenter = self._window.presenter
-        editing = presenter.teaching and (presenter.editing or self.unsaved("lesson"))
-        self.save("lesson" if editing else "scene")
+        if presenter.teaching and (presenter.editing or self.unsaved("lesson")):
+            self.save_lesson()
+        else:
+            self.save("scene")
 
     def copy(self, language: str) -> None:
-        scene, workspace = self._state.scene, self._window.docks.current or ""
-        if self._window.presenter.teaching and (step := self._course.step):
-            shown = {name for row in step.panels for name in row}
-            workspace = max(WORKSPACES, key=lambda each: len(shown & WORKSPACES[each].panels))
+        window, scene, layout = self._window, self._state.scene, layout_of(self._window)
+        seen = {
+            name for name, dock in window.docks.docks.items() if dock.isVisible()
+        } & VIEWS.keys()
+        if window.docks.overridden:
+            likest = max(WORKSPACES, key=lambda each: len(seen & WORKSPACES[each].panels))
+            layout = replace(layout, workspace=likest)
+        elif seen == WORKSPACES[layout.workspace or ""].panels & VIEWS.keys():
+            layout = replace(layout, docks=None)
 
         def write() -> str:
-            from salgui.files import recipes
+            from salgui.files.recipes import as_command, as_python
 
-            return getattr(recipes, f"as_{language}")(scene, workspace)
+            python = language == "python"
+            return as_python(scene, layout.workspace or "") if python else as_command(scene, layout)
 
         def done(text: str | Failure) -> None:
             if isinstance(text, Failure):

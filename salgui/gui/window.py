@@ -89,7 +89,7 @@ class Window(QMainWindow):
         self.course.changed.connect(self.describe_scene)
         self.course.entered.connect(self._stop_inviting)
         self.status.invitation.clicked.connect(self.commands["lesson_symmetries"].trigger)
-        self.docks.switched.connect(self.notice.place)
+        self.docks.arranged.connect(self.notice.place)
         self.updater.started.connect(self.status.work_started)
         self.updater.timed.connect(self.status.show_time)
         self.opener.started.connect(self.status.work_started)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from salgui.models.fields import Parameters, Switch, Text, declare
+from salgui.models.fields import Parameters, Text, declare
 from salgui.scene.parameters import EDITABLE
 
 if TYPE_CHECKING:
@@ -34,8 +34,8 @@ class Words(Parameters):
     title: str = declare("", Text("Title", "The step's heading."))
     caption: str = declare("", Text("Caption", "What there is to see, in a few sentences."))
     try_this: str = declare("", Text("Try", "Something for the class to do."))
-    guess: bool = declare(
-        False, Switch("Guess first", "In a presentation, the results are hidden at first.")
+    question: str = declare(
+        "", Text("Question", "A question that a presentation asks before it shows the results.")
     )
 
 

@@ -347,3 +347,30 @@ def test_a_damaged_table_is_read_or_refused_by_name(original, tmp_path_factory, 
     except ValueError as error:
         outcome = str(error)
     assert outcome == 8 or str(outcome).startswith(str(path))
+
+
+@pytest.mark.parametrize(
+    ("header", "change", "flagged"),
+    [
+        ("file,targ_x,targ_y,cond,n", lambda row: row, 0),
+        ("image,x,y,condition,set_size", lambda row: [*row[:4], 40], 8),
+        ("image,x,y,condition,n", lambda row: [row[0].replace("jpg", "png"), *row[1:]], 1),
+        (
+            "image,x,y,condition,n",
+            lambda r: [*r[:3], r[3].replace("red", "distractor_absent"), 0],
+            0,
+        ),
+        ("image,x,y,condition,n", lambda r: [*r[:3], r[3].replace("both", "colour"), 0], 2),
+        ("image,x,y,condition,n", lambda r: [*r[:3], r[3].replace("absent", "present"), 0], 2),
+        (
+            "image,x,y,condition,target",
+            lambda r: [r[0], r[1] or 0, r[2] or 0, "", int(bool(r[1]))],
+            2,
+        ),
+    ],
+)
+def test_the_folders_own_table_is_used_and_understood(clean, header, change, flagged):
+    rewrite(clean, [header.split(","), *map(change, table_of(clean)[1:])])
+    rows = audit(clean)[1]
+    assert sum(bool(row["problems"]) for row in rows.values()) == flagged
+    assert rows["000.png"]["figure_is_target"] == "true"

@@ -59,7 +59,7 @@ def test_files_of_format_1_open_whole():
     )
     scene, (first, second) = saved.scene, lesson.steps
     assert (saved.layout, scene.audited.table) == (
-        Layout("lab", 2, 50, 60),
+        Layout("lab", 2, 50, 60, [("saliency 1", 0, 0.5)]),
         SAVED / "set" / "t.csv",
     )
     assert (scene.popout.sigma1, scene.popout.radius, scene.asymmetry.scales) == (
@@ -75,9 +75,9 @@ def test_files_of_format_1_open_whole():
     assert OpenScene(scene).saliency().mean() == pytest.approx(0.009017, rel=1e-3)
     assert scene.pinned.stimulus == first.scene.stimulus
     assert first.scene.stimulus.pixels[11, 15].tolist() == [60000, 55000, 49500]
-    assert (first.words.try_this, first.words.guess, first.controls) == (
+    assert (first.words.try_this, first.words.question, first.controls) == (
         "Blur it.",
-        True,
+        "Where?",
         ("finish.blur",),
     )
     assert (second.panels, second.scene.stimulus.source) == ((("cut",), ("hat",)), "one-bar")
@@ -190,7 +190,7 @@ def test_the_copied_python_gives_what_the_window_shows(scene):
 @pytest.mark.parametrize("workspace", ["asymmetry", "feasibility"])
 def test_the_copied_command_holds_the_whole_scene(scene, workspace):
     RENDER.add_flags(parser := Parser("", ""))
-    options = parser.parse_args(shlex.split(as_command(scene, workspace))[2:])
+    options = parser.parse_args(shlex.split(as_command(scene, Layout(workspace)))[2:])
     again = read_scene(options)
     assert (replace(again, stimulus=scene.stimulus), options.workspace) == (scene, workspace)
     assert np.array_equal(OpenScene(again).image, OpenScene(scene).image)
@@ -201,8 +201,8 @@ def test_the_copied_commands_run(qapp, tmp_path, monkeypatch):
     plant(tmp_path / "set", 4, (320, 240), faults=())
     scene = Scene(load_sample("one-bar"), audited=DataSource(tmp_path / "set"))
     scene = scene.edited("audit", expect={"red": "absent"}).edited("popout", delta=0.125)
-    assert main(shlex.split(as_command(scene, "audit"))[1:]) == 1
+    assert main(shlex.split(as_command(scene, Layout("audit")))[1:]) == 1
     assert "should be absent" in (tmp_path / "report.html").read_text("utf-8")
     assert run_python(scene, "audit")["rows"][0]["problem_kinds"] == "expectation"
-    assert main(shlex.split(as_command(scene, "popout").replace(".pdf", ".svg"))[1:]) == 0
+    assert main(shlex.split(as_command(scene, Layout("popout")).replace(".pdf", ".svg"))[1:]) == 0
     assert "δ = 0.125" in (tmp_path / "figure.svg").read_text("utf-8")

@@ -12,6 +12,7 @@ from salgui.files.places import data_folder
 from salgui.files.scenes import read_saved
 from salgui.gui.help import PAGES, ErrorReport, Manual, Reporter
 from salgui.gui.recovery import abandoned
+from salgui.gui.widgets.colours import Ramp
 from salgui.gui.worker import Task
 
 
@@ -24,6 +25,7 @@ def edited(show):
 
 
 def test_a_scene_comes_back_with_its_layout(show, edited, tmp_path):
+    edited.docks.panels["saliency"].findChild(Ramp).scale.lock(True, (0.1, 0.3))
     edited.docks.switch("popout")
     edited.docks.docks["spectrum"].close()
     edited.state.viewport.look(3, QPointF(40, 50))
@@ -33,6 +35,7 @@ def test_a_scene_comes_back_with_its_layout(show, edited, tmp_path):
     choose(other, "open", tmp_path / "mine.salgui")
     assert (other.state.scene, other.docks.current) == (edited.state.scene, "popout")
     assert (other.state.viewport.zoom, other.state.viewport.centre) == (3, QPointF(40, 50))
+    assert other.docks.panels["overlay"].findChild(Ramp).scale.limits == (0.1, 0.3)
     assert [other.docks.docks[name].isVisible() for name in ("hat", "spectrum")] == [True, False]
 
 

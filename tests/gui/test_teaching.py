@@ -115,7 +115,7 @@ def test_a_lecturer_builds_reorders_and_saves_a_lesson(show, tmp_path):
     window.opener.open_sample("cat")
     window.wait_until_idle()
     window.commands["add_step"].trigger()
-    editor.panels.entries["wall"].setCheckState(Qt.CheckState.Unchecked)
+    editor.panels.entries["wall"].setCheckState(Qt.CheckState.Checked)
     editor.sliders.entries["finish.blur"].setCheckState(Qt.CheckState.Checked)
     click(editor.buttons["up"])
     assert not window.close()
@@ -124,5 +124,32 @@ def test_a_lecturer_builds_reorders_and_saves_a_lesson(show, tmp_path):
     cat, bars = read_saved(tmp_path / "mine.salgui").lesson.steps
     assert (bars.scene, bars.words.title, bars.controls) == (first, "<b>Bars", ("popout.delta",))
     assert (cat.scene.stimulus.name, cat.controls) == ("Cat", ("finish.blur",))
-    assert cat.panels == (("overlay", "saliency"), ("inspector", "breakdown"))
+    assert cat.panels == (("overlay", "saliency"), ("wall",))
     assert window.close()
+
+
+def test_a_new_lesson_does_not_take_the_last_ones_file(show, tmp_path):
+    window = begin(show("one-bar"), "repulsion")
+    choose(window, "save_lesson", tmp_path / "first")
+    window.commands["new_lesson"].trigger()
+    choose(window, "save", tmp_path / "second")
+    assert [len(read_saved(each).lesson.steps) for each in sorted(tmp_path.glob("*.salgui"))] == [
+        4,
+        1,
+    ]
+
+
+def test_edits_from_a_workspace_are_not_lost_in_a_lesson(show):
+    window = begin(show("one-bar", "popout"), "repulsion")
+    window.docks.switch("popout")
+    operate(control(window, "popout.sigma1"))
+    edited = window.state.scene
+    window.commands["lesson"].trigger()
+    for leave in (window.close, window.course.forward):
+        leave()
+        answer(window, "Cancel")
+    assert (window.isVisible(), window.state.scene, window.course.index) == (True, edited, 0)
+    for command in ("edit_lesson", "show_lesson"):
+        window.commands[command].trigger()
+    answer(window, "Yes")
+    assert window.course.step.scene == edited

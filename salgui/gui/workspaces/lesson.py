@@ -13,9 +13,10 @@ from salgui.gui.course import Course
 from salgui.gui.state import State
 from salgui.gui.widgets.basics import button, column, label, row
 from salgui.gui.widgets.controls import control
+from salgui.gui.widgets.entry import Entry
 from salgui.gui.widgets.form import Form
 from salgui.gui.widgets.image_view import ImageView
-from salgui.gui.widgets.layers import Dots
+from salgui.gui.widgets.layers import Dots, Strokes, box_segments
 from salgui.gui.widgets.panel import Panel
 from salgui.scene.scene import Scene
 
@@ -66,8 +67,8 @@ class LessonPanel(Form):
             return
         words, hidden = step.words, course.hidden
         self.place.setText(f"{lesson.title} · {course.index + 1} of {len(lesson.steps)}")
-        self.title.setText(words.title)
-        self.words.setText("What do you expect?" if hidden else words.caption)
+        self.title.setText(words.question or "What do you expect?" if hidden else words.title)
+        self.words.setText(words.caption * (not hidden))
         self.task.setText(f"Try: {words.try_this}")
         self.task.setVisible(bool(words.try_this) and not hidden)
         self.buttons["hide_results"].setText("Reveal" if hidden else "Hide")
@@ -86,6 +87,8 @@ class LessonPanel(Form):
             group, _, field = name.partition(".")
             self.controls[name] = control(self.state, group, field)
             self._holder.addWidget(self.controls[name])
+        for entry in self.findChildren(Entry):  # which would take the lesson's keys for text
+            entry.editingFinished.connect(entry.clearFocus)
         self._adapt(self._known)
 
 
@@ -96,6 +99,7 @@ class StimulusPanel(Panel):
         super().__init__(state)
         self.view, self._course = ImageView(state.viewport), course
         self._levels: tuple[np.ndarray, ...] = ()
+        self.border = self.view.add(Strokes("border"))
         self.cross = self.view.add(Dots(24, "k", "w", "+"))
         self.phase = "shown"
         self._timer = QTimer(self, singleShot=True)
@@ -124,6 +128,7 @@ class StimulusPanel(Panel):
         if not self._levels:
             return
         height, width = shape = self._levels[0].shape[:2]
+        self.border.set_segments(box_segments(-0.5, -0.5, width - 0.5, height - 0.5))
         self.cross.set_points([(width / 2 - 0.5, height / 2 - 0.5)] * (self.phase == "fixation"))
         if self.phase in ("shown", "flash"):
             self.view.draw_picture(self._levels)

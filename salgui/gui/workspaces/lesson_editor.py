@@ -4,7 +4,6 @@ from collections.abc import Mapping
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import (
-    QCheckBox,
     QLineEdit,
     QListWidget,
     QListWidgetItem,
@@ -13,6 +12,7 @@ from PySide6.QtWidgets import (
 )
 
 from salgui.gui.course import Course
+from salgui.gui.questions import Answer, ask
 from salgui.gui.state import State
 from salgui.gui.widgets.basics import button, column, holding, push, row
 from salgui.gui.widgets.form import Form
@@ -54,12 +54,11 @@ class LessonEditor(Form):
         self.steps.setMaximumHeight(7 * self.steps.fontMetrics().height())
         self.title = QLineEdit(placeholderText=specs["title"].help)
         self.texts = {
-            n: QPlainTextEdit(placeholderText=specs[n].help) for n in ("caption", "try_this")
+            n: QPlainTextEdit(placeholderText=specs[n].help)
+            for n in ("caption", "try_this", "question")
         }
-        self.guess = QCheckBox(specs["guess"].label)
-        self.guess.setToolTip(specs["guess"].help)
         self.panels, self.sliders, tabs = Checklist(views), Checklist(CONTROLS), QTabWidget()
-        tabs.addTab(holding(column(self.title, *self.texts.values(), self.guess)), "Words")
+        tabs.addTab(holding(column(self.title, *self.texts.values())), "Words")
         tabs.addTab(self.panels, "Panels")
         tabs.addTab(self.sliders, "Controls")
         self.buttons = {
@@ -82,13 +81,12 @@ class LessonEditor(Form):
             text.setTabChangesFocus(True)
             text.textChanged.connect(self._write)
         self.title.textEdited.connect(self._write)
-        self.guess.clicked.connect(self._write)
         self.name.textEdited.connect(course.rename)
         self.steps.currentRowChanged.connect(course.go)
         self.panels.itemChanged.connect(self._choose)
         self.sliders.itemChanged.connect(self._choose)
         self.buttons["add_step"].clicked.connect(lambda: self.commanded.emit("add_step"))
-        self.buttons["remove"].clicked.connect(course.remove)
+        self.buttons["remove"].clicked.connect(self._remove)
         self.buttons["up"].clicked.connect(lambda: course.move(-1))
         self.buttons["down"].clicked.connect(lambda: course.move(1))
         self.take.clicked.connect(lambda: course.edit(scene=state.scene))
@@ -98,9 +96,13 @@ class LessonEditor(Form):
         state.changed.connect(self._compare)
         self._follow()
 
+    def _remove(self) -> None:
+        text = f"Remove step {self._course.index + 1}? That cannot be undone."
+        ask(self.window(), text, {Answer.Yes: self._course.remove}, Answer.Cancel)
+
     def _words(self) -> Words:
         texts = {name: each.toPlainText() for name, each in self.texts.items()}
-        return Words(self.title.text(), guess=self.guess.isChecked()).edited(**texts)
+        return Words(self.title.text()).edited(**texts)
 
     def _write(self) -> None:
         if self._course.step:
@@ -133,7 +135,6 @@ class LessonEditor(Form):
             self.steps.setCurrentRow(self._course.index)
         if step.words != self._words():
             self.title.setText(step.words.title)
-            self.guess.setChecked(step.words.guess)
             for name, text in self.texts.items():
                 with QSignalBlocker(text):
                     text.setPlainText(getattr(step.words, name))
