@@ -38,11 +38,11 @@ def rows():
     yield beside("The same", ours, FINE, fine)
     residual = mean_ms(peers.spectral_residual, images)
     yield beside("The same", ours, "OpenCV's spectral residual", residual)
-    # A quick pass finds the worst sizes. They are timed again, as noise has a say in being worst.
+    # A quick pass names suspects. It is noisy, so they are timed again, with the extremes.
     quick = {size: asymmetry([images[size % 3]], size, 0.05) for size in range(2, 129)}
     for peer, badness in {NUMPY: lambda t: t[0] / t[1], FINE: lambda t: t[0]}.items():
-        suspects = sorted(quick, key=lambda size: badness(quick[size]))[-4:]
-        again = {size: asymmetry(images, size, 0.4) for size in suspects}
+        suspects = {2, 3, 127, *sorted(quick, key=lambda size: badness(quick[size]))[-3:]}
+        again = {size: asymmetry(images, size, 0.3) for size in suspects}
         size = max(again, key=lambda size: badness(again[size]))
         ours, theirs = again[size]
         title = f"The worst block size of all 127: {size}"
