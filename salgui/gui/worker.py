@@ -143,8 +143,11 @@ class Lane(QObject):
         _spare_imports()
         while self._results:
             task, result = self._results.popleft()
-            if not self._stopping:
-                task.done(result)
+            try:
+                if not self._stopping:
+                    task.done(result)
+            except Exception:  # reported as usual, but the other results and the lane go on
+                sys.excepthook(*sys.exc_info())
 
     def _end(self, seconds: float | None) -> None:
         self._slow.stop()

@@ -21,6 +21,7 @@ from salgui.files.images import read_picture
 from salgui.files.scenes import write_scene
 from salgui.gui.figures.dialog import FigureDialog
 from salgui.gui.figures.studio import Slide
+from salgui.gui.layouts import layout_of
 from salgui.models.parameters import FeasibilityParameters
 from salgui.scene.scene import Scene
 from salgui.stimuli.stimulus import Picture
@@ -224,7 +225,7 @@ def test_render_shows_a_scene_file_with_its_zoom_and_its_docks(show, tmp_path):
     window, saved = show(), tmp_path / "a.salgui"
     window.docks.docks["wall"].close()
     window.state.viewport.look(20, QPointF(200, 100))
-    write_scene(saved, window.state.scene, window.keeper.layout())
+    write_scene(saved, window.state.scene, layout_of(window))
     assert main(["render", str(saved), "-o", str(path := tmp_path / "a.svg")]) == 0
     assert {"Feature maps", "Saliency map"} & set(texts(path)) == {"Saliency map"}
     assert len(np.unique(svg_pictures(path)[0].reshape(-1, 3), axis=0)) < 1000
