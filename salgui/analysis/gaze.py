@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -20,6 +20,7 @@ from salgui.scene.cache import forgetting, stage
 from salgui.scene.saliency import model_map
 from salgui.scene.scene import Scene
 from salgui.scene.study import MODELS, DataSource
+from salgui.stimuli.stimulus import Stimulus
 
 T = TypeVar("T")
 
@@ -170,9 +171,16 @@ class Gallery:
     problems: list[str]
 
 
+@stage
+def _looked_at(stimulus: Stimulus, path: Path | None, *study: Any) -> dict[str, np.ndarray]:
+    parts = dict(zip(("data", "importing", "evaluation"), study, strict=True))
+    truth = shown_truth(Scene(stimulus, **parts))
+    return {"Density": truth.density, "Top 20%": truth.binary} if truth else {}
+
+
 def gallery(scene: Scene) -> Gallery:
-    truth, entry = shown_truth(scene), shown_entry(scene)
-    maps, problems = {"Density": truth.density, "Top 20%": truth.binary} if truth else {}, []
+    entry, study = shown_entry(scene), (scene.data, scene.importing, scene.evaluation)
+    maps, problems = dict(_looked_at(scene.stimulus, entry.path if entry else None, *study)), []
     for model, folder in model_names(scene).items():
         try:
             maps[MODELS.get(model, model)] = map_of(

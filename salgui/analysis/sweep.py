@@ -38,6 +38,11 @@ class Axis:
         return SWEPT[self.name][0]
 
     @property
+    def title(self) -> str:
+        spec = SWEPT[self.name][1]
+        return f"{spec.label} ({unit})" if (unit := getattr(spec, "unit", "")) else spec.label
+
+    @property
     def labels(self) -> list[str]:
         return [as_label(value) for value in self.values]
 
@@ -165,7 +170,9 @@ class Sweep:
     def describe(self) -> str:
         if (best := self.best) is None:
             return "No setting has a score."
-        setting = ", ".join(f"{a.name} {a.labels[i]}" for a, i in zip(self.axes, best, strict=True))
+        setting = ", ".join(
+            f"{a.title} = {a.labels[i]}" for a, i in zip(self.axes, best, strict=True)
+        )
         extreme = "lowest" if self.score == "kl" else "highest"
         text = f"{SCORES[self.score]} is {extreme} at {setting}: {self.scores[best]:.3f}"
         if self.held_out is None:

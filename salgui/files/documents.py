@@ -1,7 +1,6 @@
 """The files that users save: JSON that names its kind and the version of its format."""
 
 import json
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,16 +10,15 @@ from salgui.files.output import replacing
 
 VERSION = 1
 MAX_BYTES = 2**30
-_SHORT_LIST = re.compile(r"\[\n\s+([^\[\]{}]{1,300}?)\n\s*\]")
 
 
 def write_document(path: Path, kind: str, content: dict[str, Any]) -> None:
     document = {"format": f"salgui {kind}", "version": VERSION, **content}
-    text = json.dumps(document, indent=2, ensure_ascii=False, allow_nan=False)
-    text = _SHORT_LIST.sub(lambda found: "[" + re.sub(r"\n\s+", " ", found[1]) + "]", text)
+    encoder = json.JSONEncoder(indent=2, ensure_ascii=False, allow_nan=False)
     with replacing(path) as file:
-        # A file's name may hold bytes that are no text. JSON can carry those as escapes.
-        file.write(f"{text}\n".encode("utf-8", "backslashreplace"))
+        for text in (*encoder.iterencode(document), "\n"):
+            # A file's name may hold bytes that are no text. JSON can carry those as escapes.
+            file.write(text.encode("utf-8", "backslashreplace"))
 
 
 @contextmanager

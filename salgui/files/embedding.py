@@ -12,6 +12,7 @@ from salgui.files.output import replacing
 from salgui.models.pixels import check_size
 from salgui.stimuli.stimulus import Picture
 
+_PIECE = 3 * 2**18
 _TYPES = {"uint8": "u1", "uint16": "<u2", "float32": "<f4"}
 
 
@@ -19,7 +20,9 @@ def pack(picture: Picture) -> dict[str, Any]:
     kind = picture.pixels.dtype.name
     data = zlib.compress(picture.pixels.astype(_TYPES[kind], copy=False).data, 1)
     height, width = picture.shape
-    return {"width": width, "height": height, "type": kind, "rgb_zlib": b64encode(data).decode()}
+    # In pieces, since Python would hold up the window while it encodes one long text.
+    pieces = [b64encode(data[n : n + _PIECE]).decode() for n in range(0, len(data), _PIECE)]
+    return {"width": width, "height": height, "type": kind, "rgb_zlib": pieces}
 
 
 def unpack(packed: dict[str, Any]) -> np.ndarray:
@@ -29,7 +32,7 @@ def unpack(packed: dict[str, Any]) -> np.ndarray:
     check_size(*shape[:2])
     size, reader = math.prod(shape) * dtype.itemsize, zlib.decompressobj()
     try:
-        data = reader.decompress(b64decode(packed["rgb_zlib"]), size + 1)
+        data = reader.decompress(b"".join(map(b64decode, packed["rgb_zlib"])), size + 1)
     except zlib.error as error:
         raise ValueError(f"an image cannot be unpacked ({error})") from None
     if len(data) != size or not reader.eof:

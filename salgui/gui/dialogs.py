@@ -4,8 +4,9 @@ import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from salgui.gui.questions import Answer, ask
 
 
 def _open(dialog: QFileDialog, chosen: Callable[[Path], None]) -> None:
@@ -28,17 +29,6 @@ def ask_folder(window: QWidget, title: str, chosen: Callable[[Path], None]) -> N
     dialog = QFileDialog(window, title)
     dialog.setFileMode(QFileDialog.FileMode.Directory)
     _open(dialog, chosen)
-
-
-def _confirm(window: QWidget, title: str, path: Path, then: Callable[[], None]) -> None:
-    answer = QMessageBox.StandardButton
-    text = f"{path.name} already exists.\nDo you want to replace it?"
-    box = QMessageBox(QMessageBox.Icon.Warning, title, text, answer.Yes | answer.No, window)
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setDefaultButton(answer.No)
-    box.accepted.connect(then)
-    box.finished.connect(box.deleteLater)
-    box.open()
 
 
 def ask_to_save(
@@ -64,7 +54,8 @@ def ask_to_save(
         # The dialog has asked only about the name as it was typed.
         whole = path.with_name(f"{path.name}.{kinds[selected]}")
         if os.path.lexists(whole):
-            return _confirm(window, title, whole, lambda: chosen(whole, selected))
+            text = f"{whole.name} already exists. Replace it?"
+            return ask(window, text, {Answer.Yes: lambda: chosen(whole, selected)}, Answer.Cancel)
         return chosen(whole, selected)
 
     _open(dialog, named)

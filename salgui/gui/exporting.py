@@ -35,7 +35,7 @@ class Exporter(QObject):
         super().__init__(window)
         self._state, self._window = state, window
         self.lane = Lane(self)
-        self._folder = Path()
+        self._folder: Path | None = None
 
     def add_commands(self, file: QMenu, edit: QMenu) -> dict[str, QAction]:
         """Put figures, animations and arrays into the menus, and return the actions by name."""
@@ -75,7 +75,8 @@ class Exporter(QObject):
             self.start(partial(work, path, kind))
 
         if self.free():
-            ask_to_save(self._window, "Export", kinds, chosen, str(self._folder.resolve() / stem))
+            folder = self._folder or self._window.opener.last_folder()
+            ask_to_save(self._window, "Export", kinds, chosen, str(folder / stem))
 
     def ask(self) -> None:
         display = self._state.scene.stimulus

@@ -4,7 +4,9 @@ Words after the module's name choose among the cases: python -m benchmarks.windo
 """
 
 import multiprocessing
+import os
 import resource
+import subprocess
 import sys
 import tempfile
 import time
@@ -18,6 +20,7 @@ import numpy as np
 from benchmarks.timing import photograph, table
 from driving import control
 from PIL import Image
+from planted import plant
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 
 from salgui.files.samples import load_sample
@@ -96,6 +99,7 @@ def drag(scene, workspace, name, steps=40, first=0):
 def stall(scene, workspace, job):
     """The longest gap between the ticks of a 1 ms timer."""
     with tempfile.TemporaryDirectory() as folder, opened(scene(), workspace) as window:
+        os.environ["XDG_CACHE_HOME"] = folder
         start, ticks = job(window, Path(folder)), [time.perf_counter()]
         timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
         timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
@@ -142,8 +146,18 @@ def evaluating(window, folder):
     return partial(window.state.set, replace(window.state.scene, data=DataSource(folder)))
 
 
+def auditing(window, folder):
+    plant(folder, 60, faults=())
+    return partial(window.auditor.open, folder)
+
+
 def sweeping(window, folder):
     return partial(window.state.edit, "sweep", first_steps=15, second_steps=15)
+
+
+def saving(window, folder):
+    window.keeper.paths["scene"] = folder / "scene.salgui"
+    return partial(window.keeper.save, "scene")
 
 
 def exporting(name, window, folder):
@@ -188,6 +202,8 @@ STALLS = {
     "Opening Popout for the first time": (photo, "asymmetry", partial(switching, "popout")),
     "Evaluating 60 images": (photo, "evaluate", evaluating),
     "Sweeping 225 settings": (photo, "sweep", sweeping),
+    "Auditing 60 displays": (photo, "audit", auditing),
+    "Saving a scene, 24 megapixels": (large, "asymmetry", saving),
     "Exporting a PNG": (photo, "asymmetry", partial(exporting, "figure.png")),
     "Exporting an SVG, 400 items": (items, "popout", partial(exporting, "figure.svg")),
     "Exporting a PDF, 24 megapixels": (large, "asymmetry", partial(exporting, "figure.pdf")),
@@ -209,8 +225,51 @@ def rows(measure, cases, words):
                 yield title, *process.submit(with_memory, measure, *case).result()
 
 
+LAUNCH = """
+import os, time
+from salgui.cli import main
+from salgui.gui.{module} import {kind} as Kind
+usual = Kind.{method}
+def painted(self, *arguments):
+    usual(self, *arguments)
+    self.repaint()
+    print(time.time(), flush=True)
+    os._exit(0)
+Kind.{method} = painted
+main([])
+"""
+
+
+def launch(first_run):
+    """From the start of the process. On the very first run, no kernel has been compiled."""
+    place = (
+        ("window", "Window", "_begin")
+        if first_run
+        else ("workspaces.asymmetry", "MapView", "draw_map")
+    )
+    program = LAUNCH.format(**dict(zip(("module", "kind", "method"), place, strict=True)))
+    times = []
+    for _ in range(6):
+        with tempfile.TemporaryDirectory() as folder:
+            fresh = ["XDG_CONFIG_HOME", "XDG_DATA_HOME", *["NUMBA_CACHE_DIR"] * first_run]
+            environment, start = {**os.environ, **dict.fromkeys(fresh, folder)}, time.time()
+            environment.pop("PYTHONDONTWRITEBYTECODE", None)
+            times.append(
+                float(subprocess.check_output([sys.executable, "-c", program], env=environment))
+                - start
+            )
+    return [f"{np.median(times[1:]):.2f} s"]
+
+
+LAUNCHES = {
+    "Launch to the first painted result": (False,),
+    "Launch to the window, on the very first run": (True,),
+}
+
+
 def main(words=()):
     table(["Slider", "Median", "95th percentile", "Peak memory"], rows(drag, DRAGS, words))
+    table(["Start", "Time"], (row[:2] for row in rows(launch, LAUNCHES, words)))
     table(["During", "Longest stall", "Of", "Peak memory"], rows(stall, STALLS, words))
 
 

@@ -149,7 +149,7 @@ def test_a_panels_context_menu_copies_it(show):
     QApplication.clipboard().clear()
 
 
-@pytest.mark.parametrize("answer", ["Yes", "No"])
+@pytest.mark.parametrize("answer", ["Yes", "Cancel"])
 def test_the_user_is_asked_when_the_added_suffix_names_an_existing_file(show, tmp_path, answer):
     (path := tmp_path / "v1.2.pdf").write_bytes(b"old")
     window = show()

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from salgui.gui.window import Window
 
 WHOLE = "The whole workspace"
-_NO_VIEW = "There is no view to draw: open one from View › Panels."
+_NO_VIEW = "There is no view to draw: open one from View ▸ Panels."
 
 
 def views_of(window: Window) -> list[str]:
@@ -60,23 +60,23 @@ class FigureCommands(QObject):
         self._window, self._exporter, self._options = window, window.exporter, FigureOptions()
         self.actions: dict[str, QAction] = {}
         commands: list[tuple[QMenu, str, str, Callable[[], None], str]] = [
-            (file, "export_figure", "Export &Figure…", self.ask_figure, "Ctrl+Shift+E"),
-            (file, "export_animation", "Export Animatio&n…", self.ask_animation, ""),
-            (file, "export_maps", "Export Maps…", partial(self.ask_arrays, "maps"), ""),
+            (file, "export_figure", "&Figure…", self.ask_figure, "Ctrl+Shift+E"),
+            (file, "export_animation", "A&nimation…", self.ask_animation, ""),
+            (file, "export_maps", "&Maps…", partial(self.ask_arrays, "maps"), ""),
             (
                 file,
                 "export_graph",
-                "Export &Graph and Eigenvectors…",
+                "&Graph and Eigenvectors…",
                 partial(self.ask_arrays, "graph"),
                 "",
             ),
             (edit, "copy_figure", "Copy &Workspace as Figure", self.copy, "Ctrl+Shift+F"),
         ]
-        before_quit = [each for each in file.actions() if each.isSeparator()][-1]
+        first = file.actions()[0]
         edit.addSeparator()
         for menu, name, text, run, key in commands:
             self.actions[name] = action = QAction(text, self)
-            menu.insertAction(before_quit, action)  # or at the end of a menu that lacks it
+            menu.insertAction(first, action)  # or at the end of a menu that lacks it
             action.setShortcut(QKeySequence(key))
             action.triggered.connect(lambda _=False, run=run: run())
         self.copy_menu = edit.addMenu("Copy Pane&l as Figure")

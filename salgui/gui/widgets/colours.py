@@ -1,6 +1,5 @@
 """Colour scales, and the bar that shows and locks one."""
 
-import math
 from collections.abc import Callable
 from functools import cache, partial
 
@@ -15,6 +14,7 @@ from salgui.gui.widgets.basics import button, column, number, smaller
 from salgui.gui.widgets.entry import Entry
 from salgui.gui.widgets.sheet import Sheet
 from salgui.models.fields import Number
+from salgui.models.ticks import round_ticks
 
 MAGNITUDE, SIGNED, GREY = "inferno", "CET-D2", "CET-L1"
 
@@ -72,14 +72,6 @@ class ColourScale(QObject):
 
     def image(self, values: np.ndarray) -> QImage:
         return self.colouring()(values)
-
-
-def round_ticks(low: float, high: float, most: int) -> list[float]:
-    """At most about `most` multiples of 1, 2 or 5 times a power of ten."""
-    least = (high - low) / most
-    power = 10 ** math.floor(math.log10(least))
-    step = next(factor * power for factor in (1, 2, 5, 10) if factor * power >= least)
-    return [k * step for k in range(math.ceil(low / step), math.floor(high / step) + 1)]
 
 
 class Ramp(Sheet):

@@ -103,6 +103,9 @@ class Slider(QSlider):
         self._state = state
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() != Qt.MouseButton.LeftButton:
+            event.ignore()
+            return
         self._state.hold(True)
         # Bring the handle to the mouse, unless it is there already.
         handle, span, x = 14, self.width() - 14, round(event.position().x())

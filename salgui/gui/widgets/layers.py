@@ -272,7 +272,7 @@ class Labels(Layer):
 
 
 class Note(Layer):
-    """A remark on a badge in the middle."""
+    """A remark on a badge at the top."""
 
     def __init__(self, text: str) -> None:
         self.text = text
@@ -281,6 +281,7 @@ class Note(Layer):
         metrics = painter.fontMetrics()
         box = QRectF(0, 0, metrics.horizontalAdvance(self.text) + 12, metrics.height() + 2)
         box.moveCenter(frame.area.center())
+        box.moveTop(frame.area.top() + 2)
         painter.fillRect(box, theme.colour("header"))
         painter.setPen(theme.colour("text"))
         painter.drawText(box, CENTRE, self.text)

@@ -10,8 +10,8 @@ from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter
 from salgui.gui import theme
 from salgui.gui.widgets.basics import smaller
 from salgui.gui.widgets.canvas import Canvas, Frame
-from salgui.gui.widgets.colours import round_ticks
 from salgui.gui.widgets.sheet import RIGHT, write, write_upwards
+from salgui.models.ticks import round_ticks
 
 Ticks = Mapping[float, str]
 _TICK = 3

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtGui import QColor, QImage, QPainter, QResizeEvent
 
 import salgui.scene as stages
 from salgui.gui import theme
@@ -102,14 +102,24 @@ class PlanesPanel(Panel):
         self.planes = {z: PlaneView(state, z) for z in (1, -1)}
         self.legend = Legend()
         self._about_bounds = self._about_marks = ""
-        self.arrange(column(row(*self.planes.values()), self.legend), caption_lines=4)
+        self.arrange(column(row(*self.planes.values()), self.legend), caption_lines=3)
         self.need(lambda scene: scene.feasibility, self._draw_point)
         self.need(lambda scene: stages.feasibility.planes(scene), self._draw_planes)
         self.need(lambda scene: stages.feasibility.marks(scene), self._draw_marks, follows=True)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        """Where two planes would be too small to read, show the one that the point is on."""
+        roomy = self.width() >= 30 * self.fontMetrics().height() or theme.in_figure()
+        for z, view in self.planes.items():
+            view.setVisible(roomy or z == self.state.scene.feasibility.z)
+
     def _draw_point(self, point: FeasibilityParameters) -> None:
         for view in self.planes.values():
             view.draw_point(point)
+        self._fit()
         differs = point.delta > 0 or point.criterion != "normalized"
         self._about_bounds = DIFFERENCES.get(point.criterion, "") if differs else ""
         self._explain()
@@ -132,7 +142,7 @@ class PlanesPanel(Panel):
             f"The stimulus, approximated by the mean weights of its {figure}: o under attraction, "
             f"+ under the hat{'; at the edge if beyond it' * beyond}."
             if marks.points
-            else "The stimulus has no figure, so it has no place on the planes."
+            else ""
         )
         self._explain()
 

@@ -99,7 +99,7 @@ class InspectorPanel(Panel):
         bars = column(ColourBar(values, "σM"), ColourBar(differences, "|M−σM|"))
         self.arrange(row(self.sheet, bars), row(*tools, None, spacing=12), caption_lines=1)
         self.setToolTip("Click the stimulus or a map to inspect the block there.")
-        self.need(lambda scene: stages.asymmetry.inspection(scene), self._draw)
+        self.need(lambda scene: stages.asymmetry.inspection(scene), self._draw, follows=True)
 
     def _draw(self, block: stages.asymmetry.Inspection) -> None:
         self.sheet.show_block(block)

@@ -57,6 +57,7 @@ class PinnedPanel(Panel):
         pinned = self.state.scene.pinned is not None
         self.bar.setVisible(pair.sides[0].map is not None)
         self.shown.set_automatic(pair.shown)
+        self.setProperty("screen_only", not pinned)  # a figure needs no picture twice
         self.swap.setEnabled(pinned)
         self.titles[0].setText("Pinned" if pinned else "Nothing is pinned")
         self.caption.setText(

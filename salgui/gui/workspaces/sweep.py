@@ -128,7 +128,7 @@ class Cells(Sheet):
         if (sweep := self.sweep) is None:
             return
         line, scene = self.fontMetrics().height(), self._state.scene
-        titles = [SWEPT[axis.name][1].label for axis in sweep.axes]
+        titles = [axis.title for axis in sweep.axes]
         write(painter, QRectF(0, 0, self.width(), line), titles[0])
         now = tuple(getattr(scene.group(axis.group), axis.name) for axis in sweep.axes)
         labels, chosen = [axis.labels for axis in sweep.axes], None
@@ -281,4 +281,4 @@ class SweepScoresPanel(Panel):
         if known.size:
             self.plot.show_range((0, max(steps[-1], 1)), (known.min() - 1e-3, known.max() + 1e-3))
         self.plot.x_ticks, self.plot.y_label = dict(enumerate(axis.labels)), SCORES[sweep.score]
-        self.plot.label_x(SWEPT[axis.name][1].label)
+        self.plot.label_x(axis.title)

@@ -112,6 +112,9 @@ class Motion(Sheet):
         self.animation.stop()
         self.animation.start()
 
+    def figure_width(self) -> float:
+        return 32 * self.line
+
     def figure_height(self, width: float) -> float:
         return width / 3 + 2 * self.line
 
