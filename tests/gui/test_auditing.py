@@ -21,7 +21,7 @@ def window(show, qtbot, tmp_path):
 
 
 def names(window):
-    return [row.trial.name for row in window.docks.panels["audit_table"].model.rows]
+    return [row.trial.name for row in window.docks.panels["audit_table"].table.rows]
 
 
 def test_it_opens_on_an_example_with_its_five_faults(show):
@@ -35,8 +35,11 @@ def test_it_opens_on_an_example_with_its_five_faults(show):
 def test_the_table_sorts_and_filters(window):
     panel = window.docks.panels["audit_table"]
     assert names(window)[:2] == ["005.jpg", "000.png"]
-    panel.table.sortByColumn(list(panel.model.columns).index("items"), Qt.SortOrder.DescendingOrder)
+    panel.table.horizontalHeader().setSortIndicator(
+        list(panel.table.columns).index("items"), Qt.SortOrder.DescendingOrder
+    )
     assert (names(window)[:3], names(window)[-1]) == (["004.png", "006.png", "007.png"], "005.jpg")
+    assert panel.table.item(0, 0).text() == "004.png"
     QTest.keyClicks(panel.words, "RED")
     assert names(window) == ["004.png", "000.png"]
 

@@ -7,9 +7,13 @@ from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt
-from PySide6.QtGui import QIcon, QKeySequence, QPixmap, QShortcut, QShowEvent
-from PySide6.QtWidgets import QComboBox, QLineEdit, QPushButton, QTableView
+from PySide6.QtCore import (
+    QSignalBlocker,
+    QSize,
+    Qt,
+)
+from PySide6.QtGui import QIcon, QKeySequence, QPixmap, QResizeEvent, QShortcut, QShowEvent
+from PySide6.QtWidgets import QComboBox, QLineEdit, QPushButton, QTableWidget, QTableWidgetItem
 
 import salgui.analysis as analysis
 from salgui.gui import theme
@@ -22,9 +26,6 @@ if TYPE_CHECKING:
     from salgui.analysis.audit.problems import Row
     from salgui.analysis.audit.summary import Summary
 
-Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
-_ROOT = QModelIndex()
 FILTERS = {
     "All": lambda figures: True,
     "With problems": lambda figures: figures["problems"],
@@ -40,7 +41,8 @@ _SEARCHED = "image", "condition", "problems", "problem_kinds", "feature", "note"
 @lru_cache(200)
 def _icon(thumbnail: str) -> QIcon:
     pixmap, icon = QPixmap(), QIcon()
-    pixmap.loadFromData(b64decode(thumbnail))
+    if not pixmap.loadFromData(b64decode(thumbnail)):
+        return icon
     pixmap = pixmap.scaled(
         96, 96, Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
     )
@@ -49,47 +51,55 @@ def _icon(thumbnail: str) -> QIcon:
     return icon
 
 
-class Displays(QAbstractTableModel):
+class Displays(QTableWidget):
+    """Only the rows in view have cells.
+
+    A model in Python would be asked thousands of questions a frame, each waiting for the workers.
+    """
+
     def __init__(self) -> None:
         super().__init__()
         self.summary: Summary | None = None
         self.rows: list[Row] = []
         self.columns: dict[str, str] = {}
         self.words, self.only = "", "All"
-        self._sorting = -1, Qt.SortOrder.AscendingOrder
+        header, line = self.horizontalHeader(), self.fontMetrics().height()
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        header.setSortIndicatorShown(True)
+        header.setHighlightSections(False)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setFont(smaller(self.font()))
+        self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        self.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)
+        self.setHorizontalScrollMode(QTableWidget.ScrollMode.ScrollPerPixel)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.setTabKeyNavigation(False)
+        self.setIconSize(QSize(3 * line, 2 * line + 2))
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(2 * line + 6)
+        self.verticalScrollBar().valueChanged.connect(self.fill)
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
-        return len(self.rows)
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.fill()
 
-    def columnCount(self, parent: Index = _ROOT) -> int:
-        return len(self.columns)
+    def fill(self) -> None:
+        first, shown = max(self.rowAt(0), 0), analysis.audit.summary.shown
+        count = self.viewport().height() // self.verticalHeader().defaultSectionSize() + 2
+        for place, each in enumerate(self.rows[first : first + count], first):
+            assert self.summary
+            for across, key in enumerate(self.columns):
+                if not (cell := self.item(place, across)):
+                    self.setItem(place, across, cell := QTableWidgetItem())
+                cell.setText(shown(self.summary.figures[each], key))
+                if key == "image":
+                    cell.setIcon(_icon(each.measured.thumbnail if each.measured else ""))
+                elif key == "problem_kinds":
+                    cell.setForeground(theme.colour("warning"))
 
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
-        wanted = role == Role.DisplayRole and orientation == Qt.Orientation.Horizontal
-        return list(self.columns.values())[section] if wanted else None
-
-    def data(self, index: Index, role: int = 0) -> Any:
-        if not self.summary:
-            return None
-        shown, key = self.rows[index.row()], list(self.columns)[index.column()]
-        if role == Role.DisplayRole:
-            return analysis.audit.summary.shown(self.summary.figures[shown], key)
-        if role == Role.DecorationRole and key == "image" and shown.measured:
-            return _icon(shown.measured.thumbnail)
-        if role == Role.ForegroundRole and key == "problem_kinds":
-            return theme.colour("warning")
-        return None
-
-    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
-        self._sorting = column, order
-        self.show(self.summary)
-
-    def show(self, summary: Summary | None) -> None:
-        if not summary:
-            return
-        self.beginResetModel()
-        self.summary, figures = summary, summary.figures
-        self.columns = {"image": "Image", **analysis.audit.summary.COLUMNS}
+    def _ordered(self, figures: dict[Row, dict[str, Any]]) -> list[Row]:
         rows = [
             each
             for each, values in figures.items()
@@ -98,38 +108,45 @@ class Displays(QAbstractTableModel):
                 not self.words or any(self.words in (values[k] or "").casefold() for k in _SEARCHED)
             )
         ]
-        place, order = self._sorting
+        header = self.horizontalHeader()
+        place = header.sortIndicatorSection()
         key = "problem_kinds" if place < 0 else list(self.columns)[place]
         # Empty cells come last either way, so that at first the problems are at the top.
-        self.rows = [each for each in rows if figures[each][key] not in (None, "")]
+        filled = [each for each in rows if figures[each][key] not in (None, "")]
         if place >= 0:
-            backwards = order == Qt.SortOrder.DescendingOrder
-            self.rows.sort(key=lambda each: figures[each][key], reverse=backwards)
-        self.rows += [each for each in rows if figures[each][key] in (None, "")]
-        self.endResetModel()
+            backwards = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+            filled.sort(key=lambda each: figures[each][key], reverse=backwards)
+        return filled + [each for each in rows if figures[each][key] in (None, "")]
+
+    def show_rows(self, summary: Summary, current: Row | None) -> None:
+        if not self.columns:
+            self.columns = {"image": "Image", **analysis.audit.summary.COLUMNS}
+            self.setColumnCount(len(self.columns))
+            self.setHorizontalHeaderLabels(list(self.columns.values()))
+        self.summary, self.rows = summary, self._ordered(summary.figures)
+        place = self.rows.index(current) if current and current in self.rows else -1
+        with QSignalBlocker(self):
+            self.setAutoScroll(False)
+            self.setRowCount(len(self.rows))
+            self.setCurrentCell(place, max(self.currentColumn(), 0))
+            self.setAutoScroll(True)
+        self.fill()
+
+    def fit_columns(self) -> None:
+        metrics, shown = self.fontMetrics(), analysis.audit.summary.shown
+        sample = [self.summary.figures[each] for each in self.rows[:30] if self.summary]
+        for place, (key, title) in enumerate(self.columns.items()):
+            texts = [title, _WIDE.get(key, ""), *(shown(each, key) for each in sample)]
+            width = min(metrics.horizontalAdvance(max(texts, key=len)), 12 * metrics.height())
+            self.setColumnWidth(place, width + 20 + self.iconSize().width() * (not place))
 
 
 class AuditTablePanel(Panel):
     def __init__(self, state: State, job: AuditJob) -> None:
         super().__init__(state)
-        self._job, self.model, self._fitted = job, Displays(), object()
-        self._decided = ""
-        self.table = table = QTableView(showGrid=False, wordWrap=False)
+        self._job, self._fitted, self._decided = job, object(), ""
+        self.table = table = Displays()
         line = self.fontMetrics().height()
-        table.setModel(self.model)
-        table.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
-        table.horizontalHeader().setHighlightSections(False)
-        table.horizontalHeader().setResizeContentsPrecision(0)
-        table.setSortingEnabled(True)
-        table.setFont(smaller(self.font()))
-        table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-        table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
-        table.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        table.setTabKeyNavigation(False)
-        table.setIconSize(QSize(3 * line, 2 * line + 2))
-        table.verticalHeader().hide()
-        table.verticalHeader().setDefaultSectionSize(2 * line + 6)
         self.words = QLineEdit(placeholderText="Filter", clearButtonEnabled=True)
         self.only = QComboBox()
         self.only.addItems(list(FILTERS))
@@ -166,69 +183,59 @@ class AuditTablePanel(Panel):
         self.caption.setProperty("role", "verdict")
         self.arrange(column(table, review), row(self.words, self.only), caption_lines=2)
 
-        table.selectionModel().currentRowChanged.connect(self._choose)
+        table.currentCellChanged.connect(self._choose)
+        table.horizontalHeader().sortIndicatorChanged.connect(self._arrange_rows)
         table.doubleClicked.connect(self._open)
-        self.words.textChanged.connect(self._filter)
-        self.only.activated.connect(self._filter)
+        self.words.textChanged.connect(self._arrange_rows)
+        self.only.activated.connect(self._arrange_rows)
         self.note.textEdited.connect(lambda text: job.remark(note=text))
         self.note.returnPressed.connect(table.setFocus)
-        self.model.modelReset.connect(self._mark_current)
-        job.reviewed.connect(table.viewport().update)
+        job.reviewed.connect(table.fill)
         self.watch(job, self._draw)
 
     def _draw(self, summary: Summary) -> None:
-        self.model.show(summary)
+        self._arrange_rows()
         self.caption.setText(summary.headline)
         if (fitted := (summary.audit.trials, summary.done == summary.total)) != self._fitted:
             self._fitted = fitted
-            self._fit_columns(summary)
-        names = (each.name for each in summary.audit.trials.trials)
-        ready = self.model.rows and (self.model.rows[0].problems or summary.done == summary.total)
+            self.table.fit_columns()
+        rows, names = self.table.rows, (each.name for each in summary.audit.trials.trials)
+        ready = rows and (rows[0].problems or summary.done == summary.total)
         if ready and (self.state.scene.view.audit_row or "") not in names:
             self.table.selectRow(0)
             self.table.setFocus()
 
-    def _fit_columns(self, summary: Summary) -> None:
-        metrics, shown = self.table.fontMetrics(), analysis.audit.summary.shown
-        for place, (key, title) in enumerate(self.model.columns.items()):
-            texts = [title, _WIDE.get(key, "")]
-            texts += [shown(summary.figures[each], key) for each in self.model.rows[:30]]
-            width = min(metrics.horizontalAdvance(max(texts, key=len)), 12 * metrics.height())
-            self.table.setColumnWidth(
-                place, width + 20 + self.table.iconSize().width() * (not place)
-            )
+    def _arrange_rows(self) -> None:
+        self.table.words, self.table.only = self.words.text().casefold(), self.only.currentText()
+        if self._job.summary:
+            self.table.show_rows(self._job.summary, self._job.row)
+            self._show_note()
 
-    def _filter(self) -> None:
-        self.model.words, self.model.only = self.words.text().casefold(), self.only.currentText()
-        self.model.show(self.model.summary)
+    def _show_note(self) -> None:
+        summary, shown = self._job.summary, self._job.row
+        self.note.setEnabled(shown is not None)
+        if (
+            note := summary.figures[shown]["note"] if summary and shown else ""
+        ) != self.note.text():
+            self.note.setText(note)
 
-    def _mark_current(self) -> None:
-        self.note.setEnabled(self._job.row is not None)
-        if (current := self._job.row) in self.model.rows and current:
-            self.table.setAutoScroll(False)
-            self.table.selectRow(self.model.rows.index(current))
-            self.table.setAutoScroll(True)
-
-    def _choose(self, current: QModelIndex) -> None:
-        if current.isValid() and self.model.summary:
-            chosen = self.model.rows[current.row()]
-            if chosen.trial.name != self.state.scene.view.audit_row:
+    def _choose(self, place: int) -> None:
+        if 0 <= place < len(self.table.rows):
+            if (name := self.table.rows[place].trial.name) != self.state.scene.view.audit_row:
                 self._decided = ""
-            self.state.edit("view", audit_row=chosen.trial.name)
-            self.note.setEnabled(True)
-            if (note := self.model.summary.figures[chosen]["note"]) != self.note.text():
-                self.note.setText(note)
+                self.state.edit("view", audit_row=name)
+            self._show_note()
 
     def _decide(self, decision: str) -> None:
         if (place := self.table.currentIndex().row()) >= 0:
             self._job.remark(decision=decision)
-            self.table.selectRow(min(place + 1, len(self.model.rows) - 1))
-            self._decided = self.model.rows[place].trial.name
+            self.table.selectRow(min(place + 1, len(self.table.rows) - 1))
+            self._decided = self.table.rows[place].trial.name
             self.table.setFocus()
 
     def _take_back(self) -> None:
         """The decision just made, from whose row the selection has moved on; or this row's."""
-        names = [each.trial.name for each in self.model.rows]
+        names = [each.trial.name for each in self.table.rows]
         if self._decided in names:
             self.table.selectRow(names.index(self._decided))
         self._job.remark(decision="")
