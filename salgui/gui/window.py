@@ -133,12 +133,8 @@ class Window(QMainWindow):
 
     def describe_scene(self) -> None:
         stimulus = self.state.scene.stimulus
-        name, (height, width) = (
-            (getattr(self.keeper.paths["scene"], "name", None) or stimulus.name).replace(
-                "[*]", "[*][*]"
-            ),
-            stimulus.shape,
-        )
+        path, (height, width) = self.keeper.paths["scene"], stimulus.shape
+        name = (path or stimulus).name.replace("[*]", "[*][*]")
         angles = [self.state.scene.viewing.size(each, width) for each in (width, height)]
         degrees = f", {angles[0]:.1f}°×{angles[1]:.1f}°" if angles[0] else ""
         self.setWindowTitle(f"{name} ({width}×{height}{degrees})[*] – salgui")
