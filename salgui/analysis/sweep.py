@@ -42,6 +42,11 @@ class Axis:
         spec = SWEPT[self.name][1]
         return f"{spec.label} ({unit})" if (unit := getattr(spec, "unit", "")) else spec.label
 
+    def setting(self, index: int) -> str:
+        spec = SWEPT[self.name][1]
+        name = spec.label.lower() if spec.label[1:].islower() else spec.label
+        return f"{name} {self.labels[index]} {getattr(spec, 'unit', '')}".strip()
+
     @property
     def labels(self) -> list[str]:
         return [as_label(value) for value in self.values]
@@ -170,9 +175,7 @@ class Sweep:
     def describe(self) -> str:
         if (best := self.best) is None:
             return "No setting has a score."
-        setting = ", ".join(
-            f"{a.title} = {a.labels[i]}" for a, i in zip(self.axes, best, strict=True)
-        )
+        setting = ", ".join(a.setting(i) for a, i in zip(self.axes, best, strict=True))
         extreme = "lowest" if self.score == "kl" else "highest"
         text = f"{SCORES[self.score]} is {extreme} at {setting}: {self.scores[best]:.3f}"
         if self.held_out is None:

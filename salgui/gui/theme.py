@@ -60,6 +60,7 @@ THEMES = {
         tint="#36426e",
         veil="rgba(28, 30, 35, 235)",
         repulsion="#3d9fdc",
+        warning="#ff9147",
     ),
 }
 

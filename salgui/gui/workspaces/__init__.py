@@ -14,7 +14,9 @@ from salgui.gui.widgets.form import Form
 from salgui.gui.widgets.panel import Panel
 from salgui.gui.widgets.presets import PresetChooser
 from salgui.gui.workspaces.asymmetry import OverlayPanel, SaliencyPanel
-from salgui.gui.workspaces.audit import AuditDisplayPanel, AuditForm, AuditPlotsPanel
+from salgui.gui.workspaces.audit_controls import AuditForm
+from salgui.gui.workspaces.audit_display import AuditDisplayPanel
+from salgui.gui.workspaces.audit_plots import AuditPlotsPanel
 from salgui.gui.workspaces.audit_table import AuditTablePanel
 from salgui.gui.workspaces.breakdown import BreakdownPanel, GridShiftPanel
 from salgui.gui.workspaces.data import DataForm, FixationsPanel, GalleryPanel
