@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import html
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -18,9 +17,6 @@ from salgui.gui.widgets.basics import button, column, row
 from salgui.gui.widgets.image_view import ImageView
 from salgui.gui.widgets.layers import Strokes, box_segments, rings
 from salgui.gui.widgets.panel import Panel
-
-if TYPE_CHECKING:
-    pass
 
 
 def _around(spots: list, radii: float) -> np.ndarray:
