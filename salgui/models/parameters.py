@@ -31,8 +31,8 @@ def _offset(label: str, direction: str) -> Any:
     return declare(0, Number(label, text, -128, 128, unit="px", integer=True, slider=(-32, 32)))
 
 
-def _sigma(label: str, text: str) -> Any:
-    return declare(None, Number(label, text, 1e-9, log=True, slider=(0.5, 300)))
+def _sigma(label: str, text: str, least: float) -> Any:
+    return declare(None, Number(label, text, least, log=True, slider=(0.5, 300)))
 
 
 def _weight(default: float, label: str, between: str) -> Any:
@@ -124,8 +124,12 @@ class PopoutParameters(Parameters):
             INTERACTIONS,
         ),
     )
-    sigma1: float | None = _sigma("σ1", "The width of attraction: smaller differences attract.")
-    sigma2: float | None = _sigma("σ2", "The width of repulsion, above σ1. Automatic is 3 σ1.")
+    sigma1: float | None = _sigma(
+        "σ1", "The width of attraction: smaller differences attract.", 1e-9
+    )
+    sigma2: float | None = _sigma(
+        "σ2", "The width of repulsion, above σ1. Automatic is 3 σ1.", 1.1e-9
+    )
     radius: float | None = declare(
         None,
         Number(

@@ -10,6 +10,7 @@ from salgui.models import eigen
 from salgui.models.compute import Stopped, should_stop
 from salgui.models.graph import lattice_graph, nearest_graph, radius_graph
 from salgui.models.interaction import trough
+from salgui.models.parameters import PopoutParameters
 from salgui.models.popout import otsu, spectrum
 from salgui.stimuli.bars import BARS
 
@@ -228,3 +229,9 @@ def test_the_edges_at_a_node():
 def test_bad_arguments_are_named(arguments, cause):
     with pytest.raises(ValueError, match=cause):
         solve_popout(**{"features": np.zeros((4, 4)), **arguments})
+
+
+def test_the_least_sigma2_leaves_room_for_sigma1():
+    least = PopoutParameters.specs()["sigma2"].low
+    for start in (PopoutParameters(), PopoutParameters(sigma1=5)):
+        assert start.edited(sigma2=least).resolved().sigma1 < least
