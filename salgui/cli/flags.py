@@ -62,9 +62,8 @@ def _help(spec: Spec, default: Any) -> str:
         values = f" {amount}: {', '.join(map(str, spec.options))}."
     elif isinstance(spec, ByName):
         values = f" Values: {', '.join(spec.each.options)}."
-    shown = ",".join(map(str, default)) if isinstance(default, tuple) else default
     return f"{spec.help}{values}".replace("%", "%%") + (
-        "" if default in (None, ()) else f" Default: {shown}."
+        "" if default in (None, ()) else f" Default: {spec.text(default)}."
     )
 
 

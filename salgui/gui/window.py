@@ -138,7 +138,9 @@ class Window(QMainWindow):
         angles = [self.state.scene.viewing.size(each, width) for each in (width, height)]
         degrees = f", {angles[0]:.1f}°×{angles[1]:.1f}°" if angles[0] else ""
         self.setWindowTitle(f"{name} ({width}×{height}{degrees})[*] – salgui")
-        self.setWindowModified(self.keeper.unsaved("scene") or self.keeper.unsaved("lesson"))
+        unsaved = self.keeper.unsaved("scene") or self.keeper.unsaved("lesson")
+        if unsaved != self.isWindowModified():  # or Qt tells the window system anew
+            self.setWindowModified(unsaved)
         self.commands["undo"].setEnabled(bool(self.state.past))
         self.commands["redo"].setEnabled(bool(self.state.future))
 

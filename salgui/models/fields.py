@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field, fields, replace
+from functools import cache
 from numbers import Real
 from typing import Any, ClassVar, Self
 
@@ -216,7 +217,7 @@ def _option(options: Mapping[Any, str], value: Any) -> Any:
 
 def declare(default: Any, spec: Spec) -> Any:
     """Declare a field of a `Parameters` class. A default of None stands for "automatic"."""
-    return field(default=default, metadata={"spec": spec})
+    return field(default=None if default is None else spec.check(default), metadata={"spec": spec})
 
 
 @dataclass(frozen=True)
@@ -224,19 +225,20 @@ class Parameters:
     """A group of declared fields, checked when it is made."""
 
     def __post_init__(self) -> None:
-        for each in fields(self):
-            value = getattr(self, each.name)
-            if value is None and each.default is None:
-                continue
-            try:
-                object.__setattr__(self, each.name, each.metadata["spec"].check(value))
-            except ValueError as error:
-                raise ValueError(f"{each.name} {error}") from None
+        kind, values = type(self), vars(self)
+        for name, spec in self.specs().items():
+            if (value := values[name]) is not getattr(kind, name):  # a default needs no check
+                try:
+                    values[name] = spec.check(value)
+                except ValueError as error:
+                    raise ValueError(f"{name} {error}") from None
 
     @classmethod
+    @cache
     def specs(cls) -> dict[str, Spec]:
         return {each.name: each.metadata["spec"] for each in fields(cls)}
 
     def edited(self, **changes: Any) -> Self:
         """Apply an interactive edit. Groups with coupled fields move the others along."""
-        return replace(self, **changes)
+        same = all(getattr(self, name, self) is value for name, value in changes.items())
+        return self if same else replace(self, **changes)

@@ -197,7 +197,7 @@ class PopoutParameters(Parameters):
                 changes["sigma1"] = sigma2 / LEAST_SIGMA_RATIO
             else:
                 changes["sigma2"] = sigma1 * LEAST_SIGMA_RATIO
-        return replace(self, **changes)
+        return super().edited(**changes)
 
     def resolved(
         self, sigma1: float = 10.0, radius: float = 2.5, saturate: bool = False

@@ -11,6 +11,8 @@ from typing import TypeVar, cast
 import numpy as np
 from cachetools import LRUCache
 
+from salgui.models.fields import Parameters
+
 F = TypeVar("F", bound=Callable[..., object])
 
 BUDGET = 768 * 2**20
@@ -26,6 +28,8 @@ def footprint(value: object) -> int:
         return value.nbytes
     if isinstance(value, str):
         return len(value)
+    if value is None or isinstance(value, int | float | Parameters):
+        return 0
     if is_dataclass(value):
         value = vars(value)
     if isinstance(value, Mapping):

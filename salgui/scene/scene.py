@@ -62,6 +62,8 @@ class Scene:
     def edited(self, group: str, **changes: Any) -> "Scene":
         edited: Any = self.group(group).edited(**changes)
         stimulus, selected = self.stimulus, self.view.selected
+        if edited is self.group(group) and group not in ("display", "item"):
+            return self
         if group == "display":
             if isinstance(stimulus, Display) and stimulus.has_items_of(edited):
                 return replace(self, stimulus=replace(stimulus, source=edited))
@@ -82,7 +84,7 @@ class Scene:
 
     def unpointed(self) -> "Scene":
         """The scene less what it merely points at, which is worth neither undoing nor saving."""
-        return self.pointing_at(None, None).edited("view", audit_row=None)
+        return self.edited("view", inspect_x=None, inspect_y=None, selected=None, audit_row=None)
 
     def pinning(self, other: "Scene") -> "Scene":
         return replace(self, pinned=replace(other, pinned=None))
