@@ -1,4 +1,5 @@
 from . import audit as audit
+from . import axes as axes
 from . import evaluation as evaluation
 from . import gaze as gaze
 from . import pinning as pinning

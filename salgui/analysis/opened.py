@@ -65,7 +65,7 @@ class OpenScene:
 
     def sweep(self) -> list[dict[str, str]]:
         """The rows of the sweep's CSV file."""
-        (result,) = deque(analysis.sweep.sweep(self._scene, analysis.sweep.axes_of(self._scene)), 1)
+        (result,) = deque(analysis.sweep.sweep(self._scene, analysis.axes.axes_of(self._scene)), 1)
         return list(csv.DictReader(io.StringIO(result.as_csv())))
 
     def audit(self) -> list[dict[str, Any]]:

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from salgui.analysis.sweep import as_label, usual_score
+from salgui.analysis.axes import as_label
+from salgui.analysis.sweep import usual_score
 from salgui.scene import popout
 from salgui.scene.asymmetry import Map
 from salgui.scene.image import reductions

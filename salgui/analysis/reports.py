@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from salgui.analysis.axes import as_label
 from salgui.analysis.evaluation import Evaluation
-from salgui.analysis.sweep import as_label
 from salgui.files.tables import as_csv
 from salgui.scene.study import GAZE_SCORES, MODELS
 

@@ -5,6 +5,7 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
+import salgui.scene as stages
 from salgui.cli.flags import Command, Parser, add_parameter_flags, read_parameters, scene_of
 from salgui.models.fields import Parameters
 from salgui.models.parameters import PopoutParameters
@@ -28,7 +29,6 @@ def _popout(options: Namespace) -> int:
     groups = read_parameters(options, JUDGING)
 
     from salgui.files.images import read_picture
-    from salgui.scene import verdict as verdicts
     from salgui.scene.scene import Scene
 
     saved = scene_of(options, "" if options.image else "IMAGE")
@@ -37,7 +37,7 @@ def _popout(options: Namespace) -> int:
     )
     # A scene's own graph may be one that only the Popout workspace shows.
     shown = saved and "graph" not in options and scene.graph.graph not in (None, "superpixels")
-    verdict = (verdicts.verdict if shown else verdicts.full_verdict)(scene)
+    verdict = (stages.verdict.verdict if shown else stages.verdict.full_verdict)(scene)
     if options.json:
         print(json.dumps(verdict.as_dict()))
         return 0

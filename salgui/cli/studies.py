@@ -24,7 +24,7 @@ from salgui.scene.parameters import GROUPS
 from salgui.scene.study import MODELS, SCORES, SWEPT, SWEPT_GROUPS, DataSource, SweepParameters
 
 if TYPE_CHECKING:
-    from salgui.analysis.sweep import Axis
+    from salgui.analysis.axes import Axis
     from salgui.scene.scene import Scene
 
 EVALUATING = {name: GROUPS[name] for name in ("evaluation", "importing", "asymmetry", "finish")}
@@ -163,7 +163,7 @@ def _add_sweep_flags(parser: Parser) -> None:
 
 
 def _axis(text: str) -> Axis:
-    from salgui.analysis.sweep import Axis, spread
+    from salgui.analysis.axes import Axis, spread
 
     name, _, values = text.partition("=")
     name = name.strip().lower().replace("-", "_")
@@ -190,7 +190,12 @@ def _sweep(options: Namespace) -> int:
     if options.source and options.sample:
         raise ValueError("give SOURCE or --sample, not both")
 
-    from salgui.analysis.sweep import axes_of, sweep
+    from salgui.analysis.axes import axes_of, check_axes
+
+    if axes:
+        check_axes(axes)
+
+    from salgui.analysis.sweep import sweep
     from salgui.files.folders import IMAGE_SUFFIXES
     from salgui.files.images import read_picture
     from salgui.files.samples import load_sample

@@ -111,7 +111,7 @@ WORKSPACES = {
 
 
 def _swept(scene: Scene) -> Iterator[object]:
-    return analysis.sweep.sweep(scene, analysis.sweep.axes_of(scene), REPORT_EVERY, thumbnails=True)
+    return analysis.sweep.sweep(scene, analysis.axes.axes_of(scene), REPORT_EVERY, thumbnails=True)
 
 
 class Shared:
