@@ -32,6 +32,7 @@ for workspace, scene in SHOTS.items():
     if workspace == "lesson":
         window.keeper.show(read_shipped("repulsion"))
         window.wait_until_idle()
+    window.status.show_time(0)  # which ends the progress bar
     window.status.timing.clear()  # the first result's time is mostly loading
     window.grab().save(f"docs/images/{workspace}.png")
     window.close()
