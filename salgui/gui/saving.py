@@ -102,6 +102,8 @@ class Keeper(QObject):
         if recovered or not saved.lesson:
             self._scene, self.paths["scene"] = None if recovered else saved.scene, path
             self._state.set(saved.scene)
+            # Or an undo would bring back another file's scene, to be saved under this one's name.
+            self._state.past.clear()
             show_layout(self._window, saved.layout)
         self._window.describe_scene()
 

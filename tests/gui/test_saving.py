@@ -36,6 +36,7 @@ def test_a_scene_comes_back_with_its_layout(show, edited, tmp_path):
     assert (other.state.scene, other.docks.current) == (edited.state.scene, "popout")
     assert (other.state.viewport.zoom, other.state.viewport.centre) == (3, QPointF(40, 50))
     assert other.docks.panels["overlay"].findChild(Ramp).scale.limits == (0.1, 0.3)
+    assert not other.commands["undo"].isEnabled()
     assert [other.docks.docks[name].isVisible() for name in ("hat", "spectrum")] == [True, False]
 
 
