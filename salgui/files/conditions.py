@@ -1,5 +1,6 @@
 """A set of search displays: its images, masks and conditions table, joined into trials."""
 
+import os
 import re
 from collections import defaultdict
 from contextlib import suppress
@@ -144,7 +145,7 @@ def _join(rows: list[Trial], images: Folder) -> list[Trial]:
         try:
             path, why = images.find(row.name, same_folder), "there is no such image"
         except ValueError as error:
-            path, why = None, str(error)
+            path, why = None, str(error).replace(f"{images.root}{os.sep}", "")
         if not path and _NO_TRIAL.fullmatch(row.name) and not row.condition:
             continue
         text = f"Line {row.lines[0]} of the table has no file: {why}."
@@ -282,8 +283,10 @@ def read_trials(reading: Reading) -> TrialSet:
 
 
 def is_search_set(source: DataSource) -> bool:
-    """Whether a folder comes with targets, and so is one to audit and not to score."""
+    """Whether a folder has targets but no fixations, and so is one to audit."""
     with suppress(ValueError, OSError):
         reading = propose_reading(source, AuditParameters())
-        return any(reading.masks) or names_target(reading.settings)
+        names = reading.table.names if reading.table else ()
+        gaze = any(re.search("fix.*x|gaze|pog|^x$", name, re.IGNORECASE) for name in names)
+        return not gaze and (any(reading.masks) or names_target(reading.settings))
     return False

@@ -17,6 +17,7 @@ import salgui
 from salgui.analysis.audit import run
 from salgui.analysis.audit.scores import Footprints, score_map
 from salgui.cli import main
+from salgui.files.conditions import is_search_set
 from salgui.files.review import NAME, Remark, read_review, save_remarks
 from salgui.scene.scene import Scene
 from salgui.scene.study import DataSource
@@ -374,3 +375,10 @@ def test_the_folders_own_table_is_used_and_understood(clean, header, change, fla
     rows = audit(clean)[1]
     assert sum(bool(row["problems"]) for row in rows.values()) == flagged
     assert rows["000.png"]["figure_is_target"] == "true"
+
+
+def test_a_folder_with_fixations_is_not_taken_for_one_to_audit(clean):
+    assert is_search_set(DataSource(clean))
+    header, *rows = table_of(clean)
+    rewrite(clean, [[*header, "fix_x", "fix_y"], *([*row, 5, 5] for row in rows)])
+    assert not is_search_set(DataSource(clean))

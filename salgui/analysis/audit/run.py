@@ -1,5 +1,6 @@
 """Run an audit."""
 
+import os
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -121,9 +122,9 @@ def audit(scene: Scene, report_every: float = np.inf) -> Iterator[Audit]:
         try:
             return (trial, *measure(scene, trial)) if trial.path else (trial, None, False)
         except (ValueError, OSError) as error:
-            cause = (
-                explain(error).replace(f"{trial.path}: ", "").replace(f"{found.source.folder}", "")
-            )
+            # The report is passed on, and need not tell where the set is kept.
+            cause = explain(error).replace(f"{trial.path}: ", "")
+            cause = cause.replace(f"{found.source.folder}{os.sep}", "")
             return trial.troubled("unreadable", f"It is unreadable: {cause}."), None, False
 
     def so_far(done: int) -> Audit:
