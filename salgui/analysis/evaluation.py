@@ -1,6 +1,5 @@
 """Score the models on every image, and sum that up with intervals."""
 
-import time
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
@@ -19,6 +18,7 @@ from salgui.analysis.metrics import (
     roc_curve,
     top_share,
 )
+from salgui.analysis.pacing import paced
 from salgui.files.datasets import Dataset, Entry
 from salgui.files.errors import explain
 from salgui.scene.scene import Scene
@@ -140,20 +140,21 @@ def evaluate(scene: Scene, report_every: float = np.inf) -> Iterator[Evaluation]
             parameters,
         )
 
-    reported = time.perf_counter()
-    for index, result in enumerate(gaze.over_images(scene, entries, score)):
-        if isinstance(result, str):
-            problems.append(result)
-            lost = Counter({"of unreadable images": len(entries[index].fixations)})
-            readable = tuple(each for each in found.entries if each is not entries[index])
-            found = replace(found, entries=readable, dropped=Counter(found.dropped) + lost)
-        else:
-            scored.append(entries[index])
-            rows.append(result[0][None])
-            sums += np.nan_to_num(result[1])
-            counts += np.isfinite(result[1])
-            problems += result[2]
-        if time.perf_counter() - reported > report_every and index + 1 < len(entries):
-            yield so_far(index + 1)
-            reported = time.perf_counter()
+    def steps() -> Iterator[None]:
+        nonlocal found, sums, counts, problems
+        for index, result in enumerate(gaze.over_images(scene, entries, score)):
+            if isinstance(result, str):
+                problems.append(result)
+                lost = Counter({"of unreadable images": len(entries[index].fixations)})
+                readable = tuple(each for each in found.entries if each is not entries[index])
+                found = replace(found, entries=readable, dropped=Counter(found.dropped) + lost)
+            else:
+                scored.append(entries[index])
+                rows.append(result[0][None])
+                sums += np.nan_to_num(result[1])
+                counts += np.isfinite(result[1])
+                problems += result[2]
+            yield
+
+    yield from map(so_far, paced(steps(), len(entries), report_every))
     yield so_far(len(entries))

@@ -18,7 +18,7 @@ from salgui.cli.flags import (
 from salgui.cli.windows import add_scene_flags, read_scene
 from salgui.gui.figures.options import STEPS, USUAL_STEPS, FigureOptions
 from salgui.models.fields import Number
-from salgui.scene.parameters import GROUPS
+from salgui.scene.parameters import GROUPS, flag_groups
 
 if TYPE_CHECKING:
     from salgui.gui.figures.studio import Slide, Studio
@@ -85,7 +85,7 @@ def _slide(text: str, scene: Scene, workspace: str | None) -> Slide:
     name, _, extent = text.partition("=")
     name, ends = name.strip().lower().replace("-", "_"), extent.split(":") if extent else []
     # Where two groups share a name, the workspace's own comes first, as it does for the flags.
-    groups = sorted([*GROUPS, "display"], key=lambda each: each != workspace)
+    groups = [*flag_groups(workspace), "display"]
     specs = ((each, scene.group(each).specs().get(name)) for each in groups)
     try:
         group, spec = next(((g, s) for g, s in specs if isinstance(s, Number)), ("", None))
