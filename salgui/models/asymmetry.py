@@ -7,28 +7,57 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from salgui.models.blocks import Axis, Grid, interpolate
-from salgui.models.channels import Level
+from salgui.models.channels import NO_HALF, Level, read_band
 from salgui.models.compute import kernel, share, strips
 from salgui.models.d4 import SLOTS, measure_blocks
 from salgui.models.finish import finish
+from salgui.models.lanes import WIDTH
 from salgui.models.parameters import CHANNELS, AsymmetryParameters, FinishParameters
 from salgui.models.pixels import as_rgb
+
+_BAND_ROWS = 16  # few enough to stay in the processor's cache, where a block allows
 
 
 @kernel
 def _mix(values: np.ndarray, weights: np.ndarray, out: np.ndarray) -> None:
+    across = out.shape[1]
     for row in range(len(out)):
-        for column in range(out.shape[1]):
+        for column in range(across):
             total = np.float32(0)
             for slot in range(6):
                 for channel in range(3):
-                    total += weights[slot, channel] * values[row, slot, channel, column]
+                    at = np.uint64(channel * across + column)
+                    total += weights[slot, channel] * values[row, slot, at]
             out[row, column] = total
+
+
+@kernel
+def _measure(
+    data: np.ndarray,
+    unit: np.float32,
+    rows: np.ndarray,
+    left: int,
+    half: np.ndarray,
+    values: np.ndarray,
+    weights: np.ndarray,
+    mixed: np.ndarray,
+) -> None:
+    size = rows.shape[1]
+    step, line = max(_BAND_ROWS // size, 1), 3 * mixed.shape[1] * size
+    room = np.zeros((step * size + 1) * line + WIDTH * size, np.float32)
+    for first in range(0, len(rows), step):
+        wanted = rows[first : first + step]
+        start, stop = wanted[0, 0], wanted[-1, -1] + 1
+        count = min(stop + stop % 2, len(data)) - start
+        read_band(data, unit, start, left, room[: count * line].reshape(count, 3, -1), half)
+        measure_blocks(room, (wanted - start) * line, values[first : first + step])
+        if weights.size:
+            _mix(values[first : first + step], weights, mixed[first : first + step])
 
 
 @dataclass(frozen=True, eq=False)
 class BlockValues:
-    """The asymmetry of every block of one scale: values[row, slot, channel, column]."""
+    """The asymmetry of every block of one scale: values[row, slot, channel·columns + column]."""
 
     grid: Grid
     values: np.ndarray
@@ -38,7 +67,8 @@ class BlockValues:
             raise ValueError(f"channel must be among {', '.join(CHANNELS)}, not {channel!r}")
         if element not in SLOTS:
             raise ValueError(f"element must be among {', '.join(SLOTS)}, not {element!r}")
-        return self.values[:, SLOTS[element], list(CHANNELS).index(channel)].copy()
+        first = list(CHANNELS).index(channel) * self.grid.x.count
+        return self.values[:, SLOTS[element], first : first + self.grid.x.count].copy()
 
     def mixed(self, weights: np.ndarray) -> np.ndarray:
         """Each block's sum of values times weights[slot, channel]."""
@@ -82,41 +112,58 @@ def grid_on(level: Level, parameters: AsymmetryParameters) -> Grid:
     )
 
 
-def measure(level: Level, grid: Grid, half: Level | None = None) -> BlockValues:
-    """Measure every block under every element, in every channel, and write `half` on the way."""
-    rows, columns = grid.y.pixels(), grid.x.pixels()
-    values = np.empty((grid.y.count, 6, 3, grid.x.count), np.float32)
+def _measured(
+    level: Level, grid: Grid, half: np.ndarray, weights: np.ndarray
+) -> tuple[BlockValues, np.ndarray]:
+    """The block values. On the way, unless those are empty, write `half` and mix by `weights`."""
+    rows, source, left, across = grid.y.pixels(), level.source, grid.x.padding, grid.x.count
+    values = np.empty((len(rows), 6, 3 * across + -3 * across % WIDTH), np.float32)
+    mixed = np.empty((len(rows) * bool(weights.size), across), np.float32)
+    share(
+        lambda part: _measure(*source, rows[part], left, half, values[part], weights, mixed[part]),
+        strips(len(rows), across * grid.x.size**2, 150_000),
+    )
+    return BlockValues(grid, values), mixed
 
-    def fill(strip: slice) -> None:
-        wanted = rows[strip]
-        planes, first = level.holding(int(wanted[0, 0]), int(wanted[-1, -1]) + 1, half)
-        measure_blocks(planes, wanted - first, columns, values[strip])
 
-    share(fill, strips(grid.y.count, grid.y.size * columns.size))
-    return BlockValues(grid, values)
+def measure(level: Level, grid: Grid) -> BlockValues:
+    """Measure every block under every element, in every channel."""
+    return _measured(level, grid, NO_HALF, np.empty((0, 3), np.float32))[0]
 
 
-def combine(
-    shape: tuple[int, ...], parameters: AsymmetryParameters, values_at: Callable[[int], BlockValues]
-) -> Asymmetry:
-    """Average the selected feature maps. Interpolation is linear, so each scale needs only one."""
+def _weights(parameters: AsymmetryParameters) -> np.ndarray:
+    """What each slot and channel of one scale counts in the mean of the selected feature maps."""
     parameters.require_selection()
-    scales = {scale: values_at(scale) for scale in parameters.scales}
     weights = np.zeros((6, 3), np.float32)
     for element in parameters.elements:
         weights[SLOTS[element]] += [channel in parameters.channels for channel in CHANNELS]
-    weights /= weights.sum() * len(scales)
-    layers = [(each.grid, each.mixed(weights)) for each in scales.values()]
-    return Asymmetry(interpolate(layers, np.arange(shape[0]), np.arange(shape[1])), scales)
+    return weights / (weights.sum() * len(parameters.scales))
 
 
-def asymmetry_of(level: Callable[[int], Level], parameters: AsymmetryParameters) -> Asymmetry:
-    """The whole model, given the level at any scale."""
-    return combine(
-        level(1).shape,
-        parameters,
-        lambda scale: measure(level(scale), grid_on(level(scale), parameters)),
+def combine(
+    shape: tuple[int, int], parameters: AsymmetryParameters, values_at: Callable[[int], BlockValues]
+) -> np.ndarray:
+    """Average the selected feature maps. Interpolation is linear, so each scale needs only one."""
+    weights, scales = _weights(parameters), map(values_at, parameters.scales)
+    return interpolate(
+        [(each.grid, each.mixed(weights)) for each in scales], *map(np.arange, shape)
     )
+
+
+def asymmetry_of(rgb: np.ndarray, parameters: AsymmetryParameters) -> Asymmetry:
+    """The whole model at once, which passes over each level a single time."""
+    level, weights, top = Level(1, rgb), _weights(parameters), max(parameters.scales, default=0)
+    scales, layers = {}, []
+    while level.scale <= top:
+        if level.scale in parameters.scales:
+            grid, half = grid_on(level, parameters), level.blank_half()
+            wanted = half.data if level.scale < top else NO_HALF
+            scales[level.scale], mixed = _measured(level, grid, wanted, weights)
+            layers.append((grid, mixed))
+            level = half
+        else:
+            level = level.halved()
+    return Asymmetry(interpolate(layers, *map(np.arange, rgb.shape[:2])), scales)
 
 
 def asymmetry_saliency(
@@ -171,13 +218,5 @@ def asymmetry_saliency(
     """
     chosen = AsymmetryParameters(block_size, scales, elements, channels, offset_x, offset_y)  # type: ignore[arg-type]
     afterwards = FinishParameters(blur, border_fade, centre_prior)
-    level, measured = Level(1, rgb := as_rgb(image)), {}
-    while level.scale <= max(chosen.scales, default=0):
-        if level.scale in chosen.scales:
-            half = level.blank_half()
-            wanted = half if level.scale < max(chosen.scales) else None
-            measured[level.scale], level = measure(level, grid_on(level, chosen), wanted), half
-        else:
-            level = level.halved()
-    raw = combine(rgb.shape, chosen, measured.__getitem__)
+    raw = asymmetry_of(as_rgb(image), chosen)
     return Asymmetry(finish(raw.saliency, afterwards), raw.scales)

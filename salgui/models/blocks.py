@@ -5,11 +5,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from salgui.models.compute import kernel, share, strips
+from salgui.models.compute import inlined, kernel, share, strips
+from salgui.models.lanes import WIDTH, load, pick, store
 
 
-def _clamped(values: np.ndarray, most: int) -> np.ndarray:
-    return np.minimum(np.maximum(values, 0), most)  # `clip` takes longer to check its arguments
+@kernel
+def _locate(
+    places: np.ndarray, origin: float, side: int, last: int
+) -> tuple[np.ndarray, np.ndarray]:
+    before, fraction = np.empty(places.size, np.uint32), np.empty(places.size, np.float32)
+    for k in range(places.size):
+        steps = min(max((places[k] + origin) / side - 0.5, 0), last)
+        before[k] = whole = np.int32(steps)
+        fraction[k] = steps - whole
+    return before, fraction
 
 
 @dataclass(frozen=True)
@@ -33,7 +42,7 @@ class Axis:
     def pixels(self) -> np.ndarray:
         """The (count, size) pixels of the blocks, the outermost repeated as padding."""
         padded = np.arange(-self.padding, self.count * self.size - self.padding)
-        return _clamped(padded, self.length - 1).astype(np.uint32).reshape(-1, self.size)
+        return np.minimum(np.maximum(padded, 0), self.length - 1).reshape(-1, self.size)
 
     def edges(self) -> np.ndarray:
         """The count + 1 block boundaries in image coordinates, where pixel 0 spans ±0.5."""
@@ -43,11 +52,9 @@ class Axis:
         return int(np.searchsorted(self.edges()[1:-1], position, side="right"))
 
     def between(self, positions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """For image coordinates, the block centre before each and the fraction of the way on."""
-        steps = (positions + (0.5 + self.padding * self.scale)) / (self.size * self.scale) - 0.5
-        steps = _clamped(steps, self.count - 1)
-        before = steps.astype(np.uint32)
-        return before, (steps - before).astype(np.float32)
+        """For rising image coordinates, the block centre before each and how far on it is."""
+        origin, side = 0.5 + self.padding * self.scale, self.size * self.scale
+        return _locate(np.ascontiguousarray(positions, float), origin, side, self.count - 1)
 
 
 @dataclass(frozen=True)
@@ -60,12 +67,18 @@ class Grid:
         return *self.y.between(ys), *self.x.between(xs)
 
 
-@kernel
+@inlined
 def _widen(values: np.ndarray, before: np.ndarray, fraction: np.ndarray, out: np.ndarray) -> None:
+    # As far as they go, eight pixels at once: on the image's own, they lie among eight blocks.
+    x = 0
+    while x + WIDTH <= out.size and before[x + WIDTH - 1] < before[x] + WIDTH < values.size:
+        left, right = pick(values, before[x], before, x), pick(values, before[x] + 1, before, x)
+        store(out, x, left + load(fraction, x) * (right - left))
+        x += WIDTH
     last = np.uint32(values.size - 1)
-    for x in range(out.size):
-        left, right = values[before[x]], values[min(np.uint32(before[x] + 1), last)]
-        out[x] = left + fraction[x] * (right - left)
+    for k in range(np.uint32(x), np.uint32(out.size)):
+        low, high = values[before[k]], values[min(np.uint32(before[k] + 1), last)]
+        out[k] = low + fraction[k] * (high - low)
 
 
 @kernel
@@ -106,5 +119,5 @@ def interpolate(
         for n, (values, above, down, before, across) in enumerate(plans):
             add_bilinear(out[strip], n == 0, values, above[strip], down[strip], before, across)
 
-    share(fill, strips(*out.shape))
+    share(fill, strips(*out.shape, 150_000))
     return out

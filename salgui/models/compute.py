@@ -39,6 +39,13 @@ def kernel(function: F) -> F:
     return compiled(function)
 
 
+def inlined(function: F) -> F:
+    """A part of a kernel, which is compiled into each caller with the constants that it passes."""
+    from salgui.models.compiling import compiled
+
+    return compiled(function, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+
+
 @cache
 def _pool(name: str, size: int) -> ThreadPoolExecutor:
     # Numba's own parallel=True aborts the process when two threads use it without OpenMP.

@@ -49,7 +49,7 @@ def block_values(stimulus: Stimulus, parameters: AsymmetryParameters, scale: int
 def _combined(stimulus: Stimulus, parameters: AsymmetryParameters) -> np.ndarray:
     return combine(
         stimulus.shape, parameters, lambda scale: block_values(stimulus, parameters, scale)
-    ).saliency
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -175,7 +175,7 @@ class Inspection:
 def _inspection(stimulus: Stimulus, grid: Grid, channel: str, row: int, column: int) -> Inspection:
     rows, columns = grid.y.pixels()[row], grid.x.pixels()[column]
     planes = level(stimulus, grid.x.scale).rows(rows[0], rows[-1] + 1)
-    block = planes[list(CHANNELS).index(channel)][np.ix_(rows - rows[0], columns)]
+    block = planes[:, list(CHANNELS).index(channel)][np.ix_(rows - rows[0], columns)]
     transformed = np.array([transform(block) for transform in TRANSFORMS.values()])
     return Inspection(row, column, transformed, abs(transformed - block))
 

@@ -9,8 +9,9 @@ from salgui.models.asymmetry import asymmetry_of
 from salgui.models.compute import checkpoint
 from salgui.models.finish import finish
 from salgui.models.parameters import AsymmetryParameters, FinishParameters
-from salgui.scene.asymmetry import Map, block_values, level
+from salgui.scene.asymmetry import Map, block_values
 from salgui.scene.cache import stage
+from salgui.scene.image import pixels
 from salgui.scene.scene import Scene
 from salgui.stimuli.stimulus import Stimulus
 
@@ -63,9 +64,7 @@ def _grid_shift(
     for count, (x, y) in enumerate(product(offsets, offsets), 1):
         checkpoint()
         shifted = replace(parameters, offset_x=x, offset_y=y)
-        values = finish(
-            asymmetry_of(lambda scale: level(stimulus, scale), shifted).saliency, afterwards
-        )
+        values = finish(asymmetry_of(pixels(stimulus), shifted).saliency, afterwards)
         # Welford's update, which float32 survives.
         values -= mean
         mean += values / count

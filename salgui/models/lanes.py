@@ -1,0 +1,115 @@
+"""Eight float32 values as one number, for kernels that the compiler cannot vectorise by itself.
+
+They are LLVM's generic vectors, so it picks the instructions for any processor. No index is
+checked, and arrays must be contiguous.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core.cgutils import get_or_insert_function
+from numba.extending import intrinsic, models, overload, register_model
+
+WIDTH = 8
+_VECTOR = ir.VectorType(ir.FloatType(), WIDTH)
+
+
+class Lanes(types.Type):
+    def __init__(self) -> None:
+        super().__init__("Lanes")
+
+
+_LANES = Lanes()
+register_model(Lanes)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
+
+
+def _operation(result: Any) -> Callable[[Callable[..., Any]], Any]:
+    """Make a function that emits code callable from a kernel. An array arrives as a pointer."""
+
+    def define(emit: Callable[..., Any]) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, packed: Any) -> Any:
+            values = []
+            for index, kind in enumerate(signature.args[0]):
+                value = builder.extract_value(packed[0], index)
+                if isinstance(kind, types.Array):
+                    value = context.make_array(kind)(context, builder, value).data
+                values.append(value)
+            return emit(builder, *values)
+
+        return intrinsic(lambda _, *kinds: (result(types.StarArgTuple(kinds)), generate))
+
+    return define
+
+
+def _shuffle(builder: Any, first: Any, second: Any, picks: Any) -> Any:
+    mask = ir.Constant(ir.VectorType(ir.IntType(32), len(picks)), list(picks))
+    return builder.shuffle_vector(first, second, mask)
+
+
+def _address(builder: Any, data: Any, at: Any, count: int = WIDTH) -> Any:
+    return builder.bitcast(
+        builder.gep(data, [at]), ir.VectorType(data.type.pointee, count).as_pointer()
+    )
+
+
+@_operation(_LANES)
+def load(builder: Any, data: Any, at: Any) -> Any:
+    return builder.load(_address(builder, data, at), align=4)
+
+
+@_operation(types.void)
+def store(builder: Any, data: Any, at: Any, lanes: Any) -> None:
+    builder.store(lanes, _address(builder, data, at), align=4)
+
+
+@_operation(_LANES)
+def repeat(builder: Any, value: Any) -> Any:
+    first = builder.insert_element(_VECTOR(None), value, ir.IntType(32)(0))
+    return _shuffle(builder, first, first, [0] * WIDTH)
+
+
+@_operation(_LANES)
+def pick(builder: Any, data: Any, at: Any, indices: Any, first: Any) -> Any:
+    """data[at + indices[first + k] − indices[first]], which must lie among the eight from `at`."""
+    near, picked = builder.load(_address(builder, data, at), align=4), _VECTOR(None)
+    wanted = builder.load(_address(builder, indices, first), align=4)
+    wanted = builder.sub(wanted, _shuffle(builder, wanted, wanted, [0] * WIDTH))
+    for k in map(ir.IntType(32), range(WIDTH)):
+        value = builder.extract_element(near, builder.extract_element(wanted, k))
+        picked = builder.insert_element(picked, value, k)
+    return picked
+
+
+@_operation(types.void)
+def transpose(builder: Any, source: Any, at: Any, step: Any, target: Any, to: Any) -> None:
+    """target[to + 8j + k] = source[at + k·step + j], for j below 4 and k below 8."""
+    places = (builder.add(at, builder.mul(step, step.type(k))) for k in range(WIDTH))
+    fours = [builder.load(_address(builder, source, each, 4), align=4) for each in places]
+    a, b, c, d = (_shuffle(builder, fours[k], fours[k + 4], range(8)) for k in range(4))
+    for j, zipped in (0, [0, 8, 1, 9, 4, 12, 5, 13]), (2, [2, 10, 3, 11, 6, 14, 7, 15]):
+        ab, cd = _shuffle(builder, a, b, zipped), _shuffle(builder, c, d, zipped)
+        for row, pairs in (j, [0, 1, 8, 9, 4, 5, 12, 13]), (j + 1, [2, 3, 10, 11, 6, 7, 14, 15]):
+            place = _address(builder, target, builder.add(to, to.type(WIDTH * row)))
+            builder.store(_shuffle(builder, ab, cd, pairs), place, align=4)
+
+
+@_operation(_LANES)
+def _magnitude(builder: Any, lanes: Any) -> Any:
+    kind = ir.FunctionType(_VECTOR, [_VECTOR])
+    return builder.call(get_or_insert_function(builder.module, kind, "llvm.fabs.v8f32"), [lanes])
+
+
+def _arithmetic(function: Callable[..., Any], instruction: str) -> None:
+    apply = _operation(_LANES)(
+        lambda builder, a, b: getattr(builder, instruction)(a, b, flags=["nsz", "contract"])
+    )
+    overload(function)(lambda a, b: (lambda a, b: apply(a, b)) if a == b == _LANES else None)
+
+
+overload(abs)(lambda a: (lambda a: _magnitude(a)) if a == _LANES else None)
+_arithmetic(operator.add, "fadd")
+_arithmetic(operator.sub, "fsub")
+_arithmetic(operator.mul, "fmul")
