@@ -10,7 +10,8 @@ from collections.abc import Callable
 import numpy as np
 
 from salgui.models.compute import checkpoint
-from salgui.models.matrix import Matrix, dot, mixture, orthonormalise
+from salgui.models.matrix import Matrix
+from salgui.models.vectors import dot, mixture, orthonormalise
 
 _LARGEST_BASIS, _KEPT = 8, 3
 _VECTOR_ERROR = 1e-4
@@ -25,7 +26,7 @@ def largest(
     steps: int,
     tolerance: float,
 ) -> np.ndarray:
-    """As in `lanczos`. `precondition` stands in for (shift − matrix)⁻¹, from above the spectrum."""
+    """Like `lanczos`. `precondition` stands in for (shift − matrix)⁻¹, from above the spectrum."""
     basis, images = np.empty((2, _LARGEST_BASIS, start.size))
     projected, size = np.zeros((_LARGEST_BASIS, _LARGEST_BASIS)), 0
     new, vector, mix, spare = start.copy(), start, np.empty(0), _STEPS_BEYOND

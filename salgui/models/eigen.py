@@ -8,14 +8,14 @@ import numpy as np
 
 from salgui.models import davidson, lanczos
 from salgui.models.graph import Graph
-from salgui.models.matrix import Matrix, dot, orthonormalise
+from salgui.models.matrix import Matrix
+from salgui.models.vectors import dot, orthonormalise
 
 TOLERANCE = 1e-9
 ACCEPTED = 1e-7  # the largest residual of a vector that is ever returned
 _SINGLE_FROM = 4096  # nodes, from which a lattice is iterated in float32; the check is in float64
 _STEPS = 1000
 _PRECONDITIONED_STEPS = 500
-_BASIS_BYTES = 2**29
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +49,7 @@ class _Solver:
     that. Isolated nodes have no say in the problem, and stay at 0.
     """
 
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: Problem, balanced: bool) -> None:
         self.problem, graph = problem, problem.graph
         self.root = np.sqrt(problem.degree)
         self.inverse_root = np.divide(1, self.root, out=0 * self.root, where=self.root > 0)
@@ -64,6 +64,7 @@ class _Solver:
         )
         ratios = ratios[self.root > 0]
         self.constant_solves = not ratios.size or np.ptp(ratios) < TOLERANCE
+        self.invariant = self.constant_solves or not balanced
         # That holds at λ = 1 only for unregularized attraction, whose eigenvalues crowd there.
         self.crowded = ratios.min(initial=0.5) > 0.5 - TOLERANCE
         self.precondition: Callable[[np.ndarray], np.ndarray] | None = None
@@ -98,10 +99,8 @@ class _Solver:
             # Rounding can leave float32 just short.
             single = self.single if residual > 3 * ACCEPTED else None
             matrix, before = single or self.matrix, residual
-            steps = min(_STEPS, _BASIS_BYTES // matrix.diagonal.nbytes)
-            u = lanczos.largest(
-                matrix, u, excluded, steps, 0.7 * ACCEPTED if self.single else TOLERANCE
-            )
+            tolerance = 0.7 * ACCEPTED if self.single else TOLERANCE
+            u = lanczos.largest(matrix, u, excluded, self.invariant, _STEPS, tolerance)
             value, residual = self.checked(u, excluded)
             if residual < ACCEPTED:
                 return value, u
@@ -126,7 +125,7 @@ def eigenpairs(problem: Problem, balanced: bool = False) -> Iterator[tuple[float
     that cuts nothing. Every search has a fixed start, so a repeated eigenvalue always gives the
     same vectors.
     """
-    solver = _Solver(problem)
+    solver = _Solver(problem, balanced)
     excluded = np.empty((0, problem.graph.size))
     if balanced or solver.constant_solves:
         constant = solver.root.copy()

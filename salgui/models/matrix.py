@@ -1,34 +1,42 @@
-"""A graph's symmetric matrix, with the compiled products that the eigensolvers spend their time in.
+"""A graph's symmetric matrix, and its products with a vector."""
 
-The kernels share a file because Numba's cache notices changes to the caller's file alone.
-"""
-
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from salgui.models.compute import kernel, share, strips
+from salgui.models.compute import inlined, kernel, strips
 
+U = np.uint64  # an index that needs no check for being negative
 _CHUNK = 2048  # nodes whose sums stay in the fastest cache while every band passes over them
-_WORTH_SHARING = 2_000_000  # entries, from which a product outlasts waking another core
+_WORTH_SHARING = 2_500_000  # entries to multiply, which outlast waking another core
 
 
 class Matrix(NamedTuple):
     """diag(diagonal) + S W S, for the edge weights W and S = diag(scale).
 
-    Either `layout` and `entries` are a graph's runs and weights, or `banded` has made them.
+    Either `layout` and `entries` are a graph's runs and weights, or `banded` has made them. By
+    bands it may stand for a polynomial of that matrix M: each row (a, b, c) of `recurrence` makes
+    a new vector a·My + b·y + c·x from the last two, x and y.
     """
 
     layout: np.ndarray
     entries: np.ndarray
     diagonal: np.ndarray
     scale: np.ndarray
+    recurrence: np.ndarray = np.array([[1, 0, 0]], np.float32)
 
     def times(self, vector: np.ndarray) -> np.ndarray:
         out = np.empty_like(vector)
-        _times(*self, vector, out)
+        multiply(self, vector, out, 0)
         return out
+
+    def parts(self) -> list[slice]:
+        """Stretches of a product that are worth a core each."""
+        work = len(self.entries) * len(self.recurrence)
+        if self.entries.ndim == 1:
+            return [slice(0, self.scale.size)]
+        overlap = self.layout[-1] * (len(self.recurrence) - 1)  # which both neighbours compute
+        return strips(self.scale.size, work, max(_WORTH_SHARING, 4 * overlap * work))
 
     def banded(self) -> "Matrix | None":
         """In float32 and by diagonals, which is five times faster; None unless they are full."""
@@ -41,6 +49,15 @@ class Matrix(NamedTuple):
         _fill_bands(self.layout, self.entries, self.scale, offsets.searchsorted(abs(steps)), bands)
         offsets = np.append(offsets, offsets[-1])[: len(bands)]
         return Matrix(offsets, bands, self.diagonal.astype(np.float32), self.scale)
+
+    def chebyshev(self, degree: int, low: float, high: float) -> "Matrix":
+        """The polynomial that stays within ±1 from `low` to `high`, and rises fastest above.
+
+        It has the same eigenvectors. An odd degree keeps those below `low` at the bottom.
+        """
+        first = np.array([2, -(high + low), 0]) / (high - low)
+        later = 2 * first - (0, 0, 1)
+        return self._replace(recurrence=np.array([first, *[later] * (degree - 1)], np.float32))
 
 
 @kernel
@@ -57,41 +74,47 @@ def _fill_bands(
         start += length
 
 
-@kernel
-def _by_bands(
-    offsets: np.ndarray,
-    bands: np.ndarray,
-    diagonal: np.ndarray,
-    x: np.ndarray,
-    out: np.ndarray,
-    start: int,
+@inlined
+def _band_sums(
+    offsets: np.ndarray, bands: np.ndarray, entry: int, x: np.ndarray, at: int, total: np.ndarray
 ) -> None:
-    """Write to `out` the part of the product that begins at node `start`."""
-    reach = bands.shape[1] - x.size
-    padded = np.empty(out.size + 2 * reach, np.float32)
-    for i in range(reach):
-        padded[i] = padded[-1 - i] = 0
-    source, target = (
-        x[max(start - reach, 0) : start + out.size + reach],
-        padded[max(reach - start, 0) :],
-    )
+    """The product without its diagonal, from the node that has bands[:, entry] and x[at]."""
+    for k in range(total.size):
+        total[k] = 0
+    for band in range(0, len(offsets), 2):
+        p, q = offsets[band], offsets[band + 1]
+        for k in range(total.size):
+            e, i = entry + k, at + k
+            first = bands[band, U(e)] * x[U(i + p)] + bands[band, U(e - p)] * x[U(i - p)]
+            second = bands[band + 1, U(e)] * x[U(i + q)] + bands[band + 1, U(e - q)] * x[U(i - q)]
+            total[k] += first + second
+
+
+@inlined
+def _by_bands(matrix: Matrix, x: np.ndarray, out: np.ndarray, start: int) -> None:
+    """Each power trails the one before by the matrix's reach, so the bands are fetched once."""
+    offsets, bands, diagonal, _, recurrence = matrix
+    reach, degree, stop = offsets[-1], len(recurrence), start + out.size
+    origin = start - degree * reach
+    last_two = np.zeros((2, out.size + 2 * degree * reach), np.float32)
+    source, target = x[max(origin, 0) : stop + degree * reach], last_two[0, max(-origin, 0) :]
     for i in range(source.size):
         target[i] = source[i]
-    for first in range(0, out.size, _CHUNK):
-        total, at = out[first : first + _CHUNK], reach + first
-        own, here = diagonal[start + first :], padded[at:]
-        for k in range(total.size):
-            total[k] = 0
-        for band in range(0, len(offsets), 2):
-            p, q = offsets[band], offsets[band + 1]
-            a, b = bands[band, start + at :], bands[band, start + at - p :]
-            c, d = bands[band + 1, start + at :], bands[band + 1, start + at - q :]
-            xa, xb, xc, xd = padded[at + p :], padded[at - p :], padded[at + q :], padded[at - q :]
+    room = np.empty(_CHUNK, np.float32)
+    for front in range(origin + reach, stop + (degree - 1) * reach, _CHUNK):
+        for power in range(degree):
+            margin, trailing = (degree - 1 - power) * reach, front - power * reach
+            first = max(trailing, start - margin, 0)
+            total = room[: max(min(trailing + _CHUNK, stop + margin, x.size) - first, 0)]
+            old, at, (a, b, c) = last_two[power % 2], first - origin, recurrence[power]
+            _band_sums(offsets, bands, reach + first, old, at, total)
+            own, here, new = diagonal[first:], old[at:], last_two[1 - power % 2, at:]
+            # The diagonal comes last, so that the small terms are rounded among themselves.
             for k in range(total.size):
-                total[k] += (a[k] * xa[k] + b[k] * xb[k]) + (c[k] * xc[k] + d[k] * xd[k])
-        # Last, so that the small terms are rounded among themselves.
-        for k in range(total.size):
-            total[k] += own[k] * here[k]
+                new[k] = a * (total[k] + own[k] * here[k]) + b * here[k] + c * new[k]
+    result = last_two[degree % 2, degree * reach :]
+    for i in range(out.size):
+        out[i] = result[i]
 
 
 @kernel
@@ -113,118 +136,21 @@ def _by_runs(runs: np.ndarray, weights: np.ndarray, x: np.ndarray, out: np.ndarr
 
 
 @kernel
-def _times(
-    layout: np.ndarray,
-    entries: np.ndarray,
-    diagonal: np.ndarray,
-    scale: np.ndarray,
-    x: np.ndarray,
-    out: np.ndarray,
+def _product(
+    matrix: Matrix, entries: np.ndarray, x: np.ndarray, out: np.ndarray, start: int
 ) -> None:
     if entries.ndim == 2:
-        _by_bands(layout, entries, diagonal, x, out, 0)
+        _by_bands(matrix, x, out, start)
     else:
-        scaled = np.empty(x.size)
+        scaled, scale = np.empty(x.size), matrix.scale
         for i in range(x.size):
             scaled[i], out[i] = scale[i] * x[i], 0
-        _by_runs(layout, entries, scaled, out)
+        _by_runs(matrix.layout, entries, scaled, out)
         for i in range(x.size):
-            out[i] = scale[i] * out[i] + diagonal[i] * x[i]
+            out[i] = scale[i] * out[i] + matrix.diagonal[i] * x[i]
 
 
 @kernel
-def dot(first: np.ndarray, second: np.ndarray) -> float:
-    """Summed in float64, and on this thread alone, unlike in BLAS."""
-    total = 0.0
-    for i in range(first.size):
-        total += first[i] * second[i]
-    return total
-
-
-@kernel
-def _add_multiple(total: np.ndarray, factor: float, vector: np.ndarray) -> None:
-    rounded = total.dtype.type(factor)
-    for i in range(total.size):
-        total[i] += rounded * vector[i]
-
-
-@kernel
-def _mix(factors: np.ndarray, vectors: np.ndarray, first: int, total: np.ndarray) -> None:
-    for row in range(len(factors)):
-        _add_multiple(total, factors[row], vectors[row, first:])
-
-
-def mixture(factors: np.ndarray, vectors: np.ndarray) -> np.ndarray:
-    """The sum of the first rows of `vectors`, each times its factor, in float64."""
-    total, factors = np.zeros(vectors.shape[1]), np.ascontiguousarray(factors)
-    parts = strips(total.size, len(factors), 2**21)
-    share(lambda part: _mix(factors, vectors, part.start, total[part]), parts)
-    return total
-
-
-@kernel
-def orthonormalise(vector: np.ndarray, against: np.ndarray) -> float:
-    """In place, remove the parts along orthonormal rows and scale to 1. Return the length left."""
-    for row in range(len(against)):
-        _add_multiple(vector, -dot(vector, against[row]), against[row])
-    length = np.sqrt(dot(vector, vector))
-    factor = vector.dtype.type(1 / length if length > 0 else 0)
-    for i in range(vector.size):
-        vector[i] *= factor
-    return length
-
-
-@kernel
-def _recur(excluded: np.ndarray, basis: np.ndarray, terms: np.ndarray, step: int) -> bool:
-    """Turn the product in the next row into a Lanczos vector. Say whether much was left of it."""
-    previous, current, new = basis[max(step - 1, 0)], basis[step], basis[step + 1]
-    alpha, beta = 0.0, new.dtype.type(terms[1, step - 1] if step else 0)
-    for i in range(new.size):
-        new[i] -= beta * previous[i]
-        alpha += new[i] * current[i]
-    _add_multiple(new, -alpha, current)
-    terms[0, step], terms[1, step] = alpha, orthonormalise(new, excluded)
-    return terms[1, step] > 1e-4
-
-
-@kernel
-def _steps(
-    matrix: Matrix,
-    excluded: np.ndarray,
-    basis: np.ndarray,
-    terms: np.ndarray,
-    first: int,
-    last: int,
-) -> int:
-    layout, entries, diagonal, scale = matrix
-    for step in range(first, last):
-        _times(layout, entries, diagonal, scale, basis[step], basis[step + 1])
-        if not _recur(excluded, basis, terms, step):
-            return step + 1
-    return last
-
-
-def lanczos_steps(
-    matrix: Matrix,
-    excluded: np.ndarray,
-    basis: np.ndarray,
-    terms: np.ndarray,
-    first: int,
-    last: int,
-) -> int:
-    """Extend a Lanczos basis from row `first` to row `last`, and return the row reached.
-
-    Each step's α and β go to terms[:, step]. It ends early at a nearly invariant subspace.
-    """
-    if matrix.entries.ndim == 1 or matrix.entries.size < _WORTH_SHARING:
-        return _steps(matrix, excluded, basis, terms, first, last)
-
-    def multiply(step: int, part: slice) -> None:
-        _by_bands(*matrix[:3], basis[step], basis[step + 1, part], part.start)
-
-    parts = strips(basis.shape[1], len(matrix.entries), _WORTH_SHARING // 2)
-    for step in range(first, last):
-        share(partial(multiply, step), parts)
-        if not _recur(excluded, basis, terms, step):
-            return step + 1
-    return last
+def multiply(matrix: Matrix, x: np.ndarray, out: np.ndarray, start: int) -> None:
+    """Write to `out` the product, or the one of its `parts` that begins at node `start`."""
+    _product(matrix, matrix.entries, x, out, start)  # only an argument's type can rule out a branch

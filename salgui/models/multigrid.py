@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 
 from salgui.models.compute import checkpoint, kernel
 from salgui.models.graph import Graph
-from salgui.models.matrix import dot
+from salgui.models.vectors import dot
 
 _STRONG = 0.5  # of a node's heaviest edge
 _DENSE = 80  # nodes, few enough to invert

@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike
 from salgui.models.eigen import ACCEPTED, Problem, eigenpairs, pose
 from salgui.models.graph import Graph, check_nodes, lattice_graph
 from salgui.models.interaction import weigh
-from salgui.models.matrix import dot
 from salgui.models.parameters import PopoutParameters
+from salgui.models.vectors import dot
 
 WELL_SEPARATED = 0.75
 LEAST_GAP = 10 * ACCEPTED

@@ -10,6 +10,7 @@ from scipy.sparse.linalg import eigsh
 from salgui import solve_popout
 from salgui.models import eigen, matrix
 from salgui.models.compute import Stopped, should_stop
+from salgui.models.graph import lattice_graph
 from salgui.models.interaction import weigh
 from salgui.models.parameters import PopoutParameters
 from salgui.models.popout import spectrum
@@ -47,6 +48,21 @@ def test_multigrid_matches_scipy_on_unregularized_attraction(shape, radius):
     check(found, skipped=1)
 
 
+@pytest.mark.parametrize(("shape", "radius"), [((70, 65), 3), ((9, 700), 1.5), ((300, 200), 2)])
+def test_a_polynomial_of_the_bands_is_chebyshevs_in_every_part(shape, radius, monkeypatch):
+    monkeypatch.setattr(matrix, "_WORTH_SHARING", 100)
+    graph, rng = lattice_graph(*shape, radius), np.random.default_rng(0)
+    weights, (diagonal, x) = rng.uniform(-1, 1, graph.edge_count), rng.random((2, graph.size))
+    plain = matrix.Matrix(graph.runs, weights, diagonal, np.full(graph.size, 0.2))
+    polynomial, found = plain.banded().chebyshev(5, -1, 3), np.empty(graph.size, np.float32)
+    for part in polynomial.parts():
+        matrix.multiply(polynomial, x.astype(np.float32), found[part], part.start)
+    powers = [x]
+    for _ in range(5):
+        powers.append((plain.times(powers[-1]) - powers[-1]) / 2)
+    assert_allclose(found, 16 * powers[5] - 20 * powers[3] + 5 * powers[1], atol=1e-5)
+
+
 def test_multigrid_takes_over_on_a_graph_with_repulsion(monkeypatch):
     monkeypatch.setattr(eigen, "_STEPS", 10)
     check(solve_popout(patches((50, 50))))
@@ -54,7 +70,7 @@ def test_multigrid_takes_over_on_a_graph_with_repulsion(monkeypatch):
 
 def test_sharing_the_product_among_cores_keeps_the_result(monkeypatch):
     alone = solve_popout(patches((70, 65)))
-    monkeypatch.setattr(matrix, "_WORTH_SHARING", 9000)
+    monkeypatch.setattr(matrix, "_WORTH_SHARING", 100)
     shared = solve_popout(patches((70, 65)))
     assert_allclose(shared.vector, alone.vector, atol=1e-4)
     assert_array_equal(shared.vector, solve_popout(patches((70, 65))).vector)
