@@ -73,9 +73,9 @@ def picture(scene: Scene, score: str) -> np.ndarray:
     """What the score is about: the model's map, or the eigenvector about its threshold."""
     if score not in CUT_SCORES:
         return model_map(scene, scene.sweep.model).values
-    solution, values = popout.picture(scene)
-    values = values - np.float32(solution.cut.threshold)
-    return values / (abs(values).max() or 1)
+    solution = popout.solution(scene)
+    values = (solution.by_label - solution.cut.threshold).astype(np.float32)
+    return (values / (abs(values).max() or 1)).take(solution.setting.nodes.labels)
 
 
 @dataclass(frozen=True, eq=False)

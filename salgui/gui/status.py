@@ -4,9 +4,10 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy, QStatusBar, QWidget
+from PySide6.QtWidgets import QFrame, QProgressBar, QStatusBar, QWidget
 
 from salgui.gui.widgets.basics import button, label, row
+from salgui.gui.widgets.steady import Steady
 
 _LONG_MS = 400
 
@@ -18,7 +19,8 @@ class StatusBar(QStatusBar):
         super().__init__(sizeGripEnabled=False)
         self._busy = busy
         self.reading, self.timing = label(), label(role="muted")
-        self.reading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.timing.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.restyle()
         self.progress = QProgressBar(maximum=0, textVisible=False)
         self.progress.setFixedSize(110, 10)
         self.stop = button("Stop", "link", "Stop computing (Esc)")
@@ -27,12 +29,16 @@ class StatusBar(QStatusBar):
         self.invitation = button("New here? Take the first lesson ›", "link")
         self.invitation.setFixedHeight(self.fontMetrics().height())
         self.setContentsMargins(6, 0, 6, 0)
-        self.addWidget(self.reading, 1)
+        self.addWidget(Steady(self.reading), 1)
         for widget in (self.invitation, self.progress, self.stop, self.timing):
             self.addPermanentWidget(widget)
         self._watch = QTimer(self, interval=_LONG_MS)
         self._watch.timeout.connect(self._look)
         self._show_progress(False)
+
+    def restyle(self) -> None:
+        """Only a label of fixed size leaves the window's layout alone when its text changes."""
+        self.timing.setFixedSize(self.fontMetrics().size(0, "computed in 00000 ms"))
 
     def work_started(self) -> None:
         if not self._watch.isActive():

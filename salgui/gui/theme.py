@@ -164,7 +164,7 @@ def magnify(factor: float) -> None:
 def reserve_lines(widget: QWidget, lines: int) -> None:
     """Keep room for some lines of text, at any size of type."""
     widget.setProperty("lines", lines)
-    widget.setMinimumHeight(lines * widget.fontMetrics().lineSpacing() + 6)
+    widget.setMinimumHeight(lines * widget.fontMetrics().lineSpacing() + 8)
 
 
 def _restyle() -> None:

@@ -47,18 +47,13 @@ class Updater(QObject):
         self._hurried |= self._main.busy or self._following.busy
         for panel in self._visible():
             panel.expect()
-        self._main.submit(self._tasks(follows=False))
         self.started.emit()
+        self._main.submit(self._tasks(follows=False))
 
     def _tasks(self, follows: bool) -> list[Task]:
-        """All that a panel needs follows while one of the kinds that it `yields_to` is in view."""
-        panels, tasks = self._visible(), []
-        for panel in panels:
-            if not any(isinstance(each, getattr(panel, "yields_to", ())) for each in panels):
-                tasks += panel.tasks(follows)
-            elif follows:
-                tasks += panel.tasks(False) + panel.tasks(True)
-        return tasks
+        panels = self._visible()
+        kinds = {*map(type, panels)}
+        return [task for panel in panels for task in panel.tasks(follows, kinds)]
 
     def _main_finished(self, seconds: float) -> None:
         self.timed.emit(seconds)

@@ -9,7 +9,7 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import ArrayLike
 
-from salgui.models.compute import kernel, share, strips
+from salgui.models.compute import inlined, kernel, share, strips
 from salgui.models.eigen import pose
 from salgui.models.graph import complete_graph
 from salgui.models.parameters import CRITERIA, FeasibilityParameters
@@ -18,10 +18,11 @@ from salgui.models.popout import cut
 # By symmetry the seven splits have four scores. One side of each; nodes 0 and 1 are the figure.
 SPLITS = ((0, 1), (0,), (2,), (0, 2))
 _TIE = 1e-12
+_TILE = 5
 _NEARLY_INFINITE = 1e3
 
 
-@kernel
+@inlined
 def _scores(
     x: float, y: float, z: float, criterion: int, keep: float, added: float
 ) -> tuple[float, float, float, float]:
@@ -49,17 +50,49 @@ def _scores(
     )
 
 
+@inlined
+def _winner(x: float, y: float, z: float, criterion: int, keep: float) -> int:
+    whole, a, b, c = _scores(x, y, z, criterion, keep, 1 - keep)
+    rival = max(a, b, c)
+    if whole - rival > _TIE * (abs(whole) + abs(a) + abs(b) + abs(c)):
+        return 0
+    return 1 if a == rival else 2 if b == rival else 3
+
+
 @kernel
 def _winners(
     x: np.ndarray, y: np.ndarray, z: np.ndarray, criterion: int, keep: np.ndarray, out: np.ndarray
 ) -> None:
     for i in range(out.size):
-        whole, a, b, c = _scores(x[i], y[i], z[i], criterion, keep[i], 1 - keep[i])
-        rival = max(a, b, c)
-        if whole - rival > _TIE * (abs(whole) + abs(a) + abs(b) + abs(c)):
-            out[i] = 0
-        else:
-            out[i] = 1 if a == rival else 2 if b == rival else 3
+        out[i] = _winner(x[i], y[i], z[i], criterion, keep[i])
+
+
+@kernel
+def _plane(axis: np.ndarray, z: float, criterion: int, keep: float, out: np.ndarray) -> None:
+    corners = np.append(axis[::_TILE], axis[-1])
+    splits = np.zeros((corners.size + 2, corners.size + 2), np.uint8)  # as bits, within a margin
+    for i in range(corners.size):
+        for j in range(corners.size):
+            splits[i + 1, j + 1] = 1 << _winner(corners[j], corners[i], z, criterion, keep)
+    for i in range(corners.size - 1):
+        for j in range(corners.size - 1):
+            near = 0
+            for corner in range(16):
+                near |= splits[i + corner // 4, j + corner % 4]
+            if near & 1:
+                for y in range(_TILE * i, min(_TILE * (i + 1), axis.size)):
+                    for x in range(_TILE * j, min(_TILE * (j + 1), axis.size)):
+                        out[y, x] = near == 1 or not _winner(axis[x], axis[y], z, criterion, keep)
+
+
+def feasible_plane(axis: np.ndarray, z: float, delta: float, criterion: str) -> np.ndarray:
+    """`is_feasible` at each [y, x] of a fine grid.
+
+    A tile is taken whole if one split is the best at all its corners and at its neighbours'.
+    """
+    out = np.zeros((axis.size, axis.size), bool)
+    _plane(axis, float(z), list(CRITERIA).index(criterion), 1 / (1 + delta), out)
+    return out
 
 
 def best_splits(

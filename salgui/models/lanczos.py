@@ -8,7 +8,7 @@ import math
 from functools import partial
 
 import numpy as np
-from scipy.linalg import eigh_tridiagonal, eigvalsh_tridiagonal
+from scipy.linalg import eigvalsh_tridiagonal, lapack
 
 from salgui.models.compute import checkpoint, kernel, share
 from salgui.models.matrix import Matrix, multiply
@@ -73,6 +73,14 @@ def _extend(
     return last
 
 
+def _top_vector(alphas: np.ndarray, betas: np.ndarray) -> np.ndarray:
+    """That of the tridiagonal matrix. `eigh_tridiagonal` takes as long again around these calls."""
+    if (size := alphas.size) == 1:
+        return np.ones(1)
+    _, values, blocks, ends, _ = lapack.dstebz(alphas, betas[:-1], 2, 0, 0, size, size, 0, "B")
+    return lapack.dstein(alphas, betas[:-1], values[:1], blocks, ends)[0][:, 0]
+
+
 def _iterate(
     matrix: Matrix, start: np.ndarray, excluded: np.ndarray, steps: int, tolerance: float
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -89,14 +97,12 @@ def _iterate(
         stop = min(done + min(stride, longest), steps)
         made = _extend(matrix, avoided, basis, terms, done, stop) - done
         done += made
-        _, mix = eigh_tridiagonal(
-            alphas[:done], betas[: done - 1], False, "i", (done - 1,) * 2, check_finite=False
-        )
-        before, excess = excess, math.log(max(betas[done - 1] * abs(mix[-1, 0]) / tolerance, 1))
+        mix = _top_vector(alphas[:done], betas[:done])
+        before, excess = excess, math.log(max(betas[done - 1] * abs(mix[-1]) / tolerance, 1))
         # A look costs several steps. At the latest pace, go half of the way that is left.
         pace = max((before - excess) / made, 1e-9)
         stride = max(2, min(int(excess / pace / 2), 12 + done // 3))
-    vector = mixture(mix[:, 0], basis)
+    vector = mixture(mix, basis)
     orthonormalise(vector, excluded)
     return vector, terms[:, :done]
 

@@ -123,8 +123,8 @@ def _by_runs(runs: np.ndarray, weights: np.ndarray, x: np.ndarray, out: np.ndarr
     for run in range(len(runs)):
         i, j, length = runs[run, 0], runs[run, 1], runs[run, 2]
         if length == 1:  # as between scattered nodes, where setting up the loops would dominate
-            out[i] += weights[start] * x[j]
-            out[j] += weights[start] * x[i]
+            out[U(i)] += weights[U(start)] * x[U(j)]
+            out[U(j)] += weights[U(start)] * x[U(i)]
         else:
             w, x_i, x_j, out_i, out_j = weights[start:], x[i:], x[j:], out[i:], out[j:]
             # Two loops, because out_i and out_j overlap.

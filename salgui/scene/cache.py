@@ -5,6 +5,7 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import is_dataclass
 from functools import wraps
+from operator import itemgetter
 from threading import Lock
 from typing import TypeVar, cast
 
@@ -42,8 +43,9 @@ def key_of(argument: Hashable) -> Hashable:
     return getattr(argument, "digest", argument)
 
 
-def _new_cache(budget: int) -> LRUCache[Hashable, object]:
-    return LRUCache(budget, lambda value: _ENTRY + footprint(value))
+def _new_cache(budget: int) -> LRUCache[Hashable, tuple[object, int]]:
+    """Of results, each with its size."""
+    return LRUCache(budget, itemgetter(1))
 
 
 results = _new_cache(BUDGET)
@@ -75,11 +77,12 @@ def stage(function: F) -> F:
 
     @wraps(function)
     def remembered(*arguments: Hashable) -> object:
-        cache, key = _current.get(), (function, *map(key_of, arguments))
+        # Unlike a tuple, a frozenset hashes its parameters only once.
+        cache, key = _current.get(), frozenset([(function, *map(key_of, arguments))])
         lasting = cache is results
         with _lock:
             with suppress(KeyError):
-                found = cache[key]
+                found, _ = cache[key]
                 if lasting:
                     sizes[key] = sizes.pop(key, 0)
                 return found
@@ -87,10 +90,11 @@ def stage(function: F) -> F:
                 del sizes[oldest := next(iter(sizes))]
                 cache.pop(oldest, None)
         result = function(*arguments)
+        size = _ENTRY + footprint(result)
         with _lock, suppress(ValueError):  # one that exceeds the whole budget is not kept
-            cache[key] = result
+            cache[key] = result, size
             if lasting:
-                sizes[key] = _ENTRY + footprint(result)
+                sizes[key] = size
         return result
 
     return cast(F, remembered)

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from math import inf
 
 import numpy as np
-from scipy.ndimage import maximum_filter, minimum_filter
 
 from salgui.models import feasibility
 from salgui.models.parameters import INTERACTIONS, PLANE_EXTENT, PopoutParameters
@@ -16,24 +15,14 @@ from salgui.scene.image import table
 from salgui.scene.scene import Scene
 from salgui.stimuli.stimulus import Display
 
-SAMPLES, _TILE = 560, 5
+SAMPLES = 560
 _X = ((np.arange(SAMPLES) + 0.5) / SAMPLES * 2 - 1) * PLANE_EXTENT
 _Y = _X[:, None]
 
 
 @stage
 def _feasible(criterion: str, delta: float, z: int) -> np.ndarray:
-    """At each [y, x]. Tiles far from any boundary between best splits need only their corners."""
-    corners = np.r_[_X[::_TILE], _X[-1]]
-    best = feasibility.best_splits(corners, corners[:, None], z, delta, criterion)
-    mixed = maximum_filter(best, 4) != minimum_filter(best, 4)  # in a tile or its neighbours
-    rows, columns = np.nonzero(mixed[1:, 1:])
-    feasible = (best[:-1, :-1] == 0).repeat(_TILE, axis=1).repeat(_TILE, axis=0)
-    within = _X.reshape(-1, _TILE)
-    feasible.reshape(*within.shape, *within.shape)[rows, :, columns] = feasibility.is_feasible(
-        within[columns, None], within[rows, :, None], z, delta, criterion
-    )
-    return feasible
+    return feasibility.feasible_plane(_X, z, delta, criterion)
 
 
 @stage

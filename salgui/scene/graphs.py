@@ -1,7 +1,7 @@
 """From a stimulus to a graph, and from a graph to its cut."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -20,6 +20,8 @@ from salgui.stimuli.nodes import Nodes, block_nodes, pixel_nodes, superpixel_nod
 from salgui.stimuli.parameters import GraphParameters
 from salgui.stimuli.stimulus import Display, Stimulus
 
+_DISC = np.dtype([("x", float), ("y", float), ("radius", float)])
+
 
 @dataclass(frozen=True)
 class Source:
@@ -35,8 +37,9 @@ class Source:
 
 
 @stage
-def _arrangement(stimulus: Stimulus, choice: GraphParameters) -> Arrangement:
-    return arrangement(survey(stimulus, choice).items, stimulus.shape, choice.neighbours)
+def _arrangement(discs: bytes, shape: tuple[int, int], neighbours: int) -> Arrangement:
+    """By the items' places and radii, which a change of colour or angle leaves as they were."""
+    return arrangement(np.frombuffer(discs, _DISC), shape, neighbours)
 
 
 @stage
@@ -47,8 +50,9 @@ def nodes(source: Source) -> Nodes:
         measured = block_values(stimulus, source.blocks, source.blocks.scales[0])
         return block_nodes(measured, source.blocks, stimulus.shape)
     if choice.graph == "items":
-        placed = _arrangement(stimulus, replace(choice, feature=None))
-        return item_nodes(survey(stimulus, choice).items, placed, feature)
+        items = survey(stimulus, choice).items
+        discs = items[["x", "y", "radius"]].astype(_DISC).tobytes()
+        return item_nodes(items, _arrangement(discs, stimulus.shape, choice.neighbours), feature)
     if choice.graph == "lattice":
         if not is_display(stimulus):
             raise ValueError("this image is no bar lattice: choose another graph, or a bar sample")
@@ -63,7 +67,7 @@ def nodes(source: Source) -> Nodes:
 def resolved(source: Source, parameters: PopoutParameters) -> PopoutParameters:
     found = nodes(source)
     if found.kind == "items":  # which are joined to their nearest, whatever the radius
-        parameters = replace(parameters, radius=None)
+        parameters = parameters.edited(radius=None)
     return parameters.resolved(found.sigma1, found.radius, found.kind != "lattice")
 
 
@@ -85,7 +89,7 @@ def _problem(source: Source, parameters: PopoutParameters) -> Problem:
 
 
 def problem(source: Source, parameters: PopoutParameters) -> Problem:
-    return _problem(source, replace(parameters, eigenvector=1, balanced=False))
+    return _problem(source, parameters.edited(eigenvector=1, balanced=False))
 
 
 @stage

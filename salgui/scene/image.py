@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from salgui.models.compute import strips
+from salgui.models.compute import share, strips
 from salgui.models.pixels import as_bytes
 from salgui.scene.cache import stage
 from salgui.stimuli.stimulus import Display, Picture, Stimulus
@@ -39,13 +39,16 @@ def _halved(image: np.ndarray) -> np.ndarray:
         image = np.pad(image, [*odd, (0, 0)], "edge")
     rows = image.reshape(len(image), -1)
     half = np.empty((len(image) // 2, image.shape[1] // 2, 3), np.uint8)
-    # Along whole rows, since NumPy is slow over an axis as short as the colours.
-    for strip in strips(len(half), rows.shape[1]):
+
+    def fill(strip: slice) -> None:
+        # Along whole rows, since NumPy is slow over an axis as short as the colours.
         pairs = rows[2 * strip.start : 2 * strip.stop]
         sums = np.add(pairs[::2], pairs[1::2], dtype=np.uint16)
         sums = (sums[:, :-3] + sums[:, 3:] + 2) >> 2
         for colour in range(3):
             half[strip, :, colour] = sums[:, colour::6]
+
+    share(fill, strips(len(half), rows.shape[1], 300_000))
     return half
 
 

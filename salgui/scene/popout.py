@@ -1,7 +1,7 @@
 """What the popout views show."""
 
-from dataclasses import dataclass, replace
-from weakref import WeakKeyDictionary
+from dataclasses import dataclass
+from weakref import finalize
 
 import numpy as np
 from scipy.ndimage import gaussian_filter
@@ -15,13 +15,13 @@ from salgui.scene.graphs import Source
 from salgui.scene.image import pixels, reductions
 from salgui.scene.items import has_items
 from salgui.scene.scene import Scene
-from salgui.scene.verdict import verdict
+from salgui.scene.verdict import strongest_feature
 from salgui.stimuli.nodes import WORKING_SIDE, Nodes, suits_pixels
 from salgui.stimuli.stimulus import Display
 
 _MOST_DRAWN_EDGES = 400
 _AROUND = np.array([(0, 0), (0, 1), (1, 1), (1, 0), (0, 0)])
-_resolved = WeakKeyDictionary[Scene, tuple[Source, PopoutParameters]]()
+_resolved: dict[int, tuple[Source, PopoutParameters]] = {}  # by the id of each living scene
 
 
 def _source(scene: Scene) -> Source:
@@ -33,8 +33,8 @@ def _source(scene: Scene) -> Source:
     elif kind is None:
         kind = "pixels" if suits_pixels(pixels(stimulus)) else "superpixels"
     if kind == "items" and feature is None:
-        feature = next((each.feature for each in verdict(scene).findings), None)
-    choice = replace(scene.graph, graph=kind, feature=feature or "colour")
+        feature = strongest_feature(scene)
+    choice = scene.graph.edited(graph=kind, feature=feature or "colour")
     return Source(stimulus, choice, scene.asymmetry if kind == "blocks" else None)
 
 
@@ -47,9 +47,10 @@ class Setting:
 
 
 def resolve(scene: Scene) -> tuple[Source, PopoutParameters]:
-    if (found := _resolved.get(scene)) is None:  # every popout view asks
+    if (found := _resolved.get(id(scene))) is None:  # every popout view asks
         source = _source(scene)
-        found = _resolved[scene] = source, graphs.resolved(source, scene.popout)
+        found = _resolved[id(scene)] = source, graphs.resolved(source, scene.popout)
+        finalize(scene, _resolved.pop, id(scene), None)
     return found
 
 
@@ -113,6 +114,11 @@ class Solution:
     mask: np.ndarray
     outline: np.ndarray
 
+    @property
+    def by_label(self) -> np.ndarray:
+        """The vector's value for each of the nodes' labels. That of −1 is the threshold."""
+        return np.append(self.cut.vector, self.cut.threshold)
+
 
 @stage
 def _solution(source: Source, parameters: PopoutParameters) -> Solution:
@@ -125,19 +131,6 @@ def _solution(source: Source, parameters: PopoutParameters) -> Solution:
 
 def solution(scene: Scene) -> Solution:
     return _solution(*resolve(scene))
-
-
-@stage
-def _picture(source: Source, parameters: PopoutParameters) -> tuple[Solution, np.ndarray]:
-    solved = _solution(source, parameters)
-    # A label of −1 picks the appended value.
-    values = np.append(solved.cut.vector, solved.cut.threshold).astype(np.float32)
-    return solved, values.take(solved.setting.nodes.labels)
-
-
-def picture(scene: Scene) -> tuple[Solution, np.ndarray]:
-    """The solution, and its vector laid out over the stimulus."""
-    return _picture(*resolve(scene))
 
 
 @stage
@@ -163,7 +156,7 @@ class Spectrum:
 def spectrum(scene: Scene) -> Spectrum:
     source, parameters = resolve(scene)
     values, index = (
-        _spectrum(source, replace(parameters, eigenvector=1)),
+        _spectrum(source, parameters.edited(eigenvector=1)),
         parameters.eigenvector - 1,
     )
     return Spectrum(values[:SPECTRUM_SIZE], index, popout.gap_at(values, index))
@@ -225,7 +218,7 @@ def _profile(source: Source, parameters: PopoutParameters) -> Profile:
 
 def profile(scene: Scene) -> Profile:
     source, parameters = resolve(scene)
-    return _profile(source, replace(parameters, eigenvector=1, balanced=False))
+    return _profile(source, parameters.edited(eigenvector=1, balanced=False))
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,6 @@
 """Does anything pop out? The same answer for the window, the command line and Python."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -85,23 +86,44 @@ class Verdict:
         }
 
 
-def _finding(source: graphs.Source, parameters: PopoutParameters) -> Finding:
-    chosen = graphs.resolved(source, parameters)
+@stage
+def _largest_differences(stimulus: Stimulus, choice: GraphParameters) -> dict[str, float]:
+    sources = {each: graphs.Source(stimulus, choice.edited(feature=each)) for each in FEATURES}
+    edges = {name: graphs.edges(each, PopoutParameters()) for name, each in sources.items()}
+    return {name: float(differences.max(initial=0)) for name, (_, differences) in edges.items()}
+
+
+def _contest(
+    stimulus: Stimulus, choice: GraphParameters, parameters: PopoutParameters
+) -> tuple[PopoutParameters, float, list[str]]:
+    """The resolved parameters, the difference that repels, and the features worth a cut."""
+    chosen = graphs.resolved(
+        graphs.Source(stimulus, choice.edited(feature=FEATURES[0])), parameters
+    )
     assert chosen.sigma1
     assert chosen.sigma2
-    _, differences = graphs.edges(source, chosen)
-    needed = crossing(chosen.sigma1, chosen.sigma2)
-    if differences.max(initial=0) < NO_DIFFERENCE * needed:  # as for most features of a display
-        nodes = graphs.nodes(source)
-        return Finding(nodes.feature, np.zeros(len(nodes.centres), bool), 0.0, needed, 1.0)
-    return assess(graphs.nodes(source), differences, graphs.cut(source, chosen), needed)
+    needed, largest = crossing(chosen.sigma1, chosen.sigma2), _largest_differences(stimulus, choice)
+    return chosen, needed, [each for each in FEATURES if largest[each] >= NO_DIFFERENCE * needed]
+
+
+def _findings(
+    stimulus: Stimulus, choice: GraphParameters, parameters: PopoutParameters, count: int
+) -> Iterator[Finding]:
+    chosen, needed, differing = _contest(stimulus, choice, parameters)
+    for feature in FEATURES:
+        if feature in differing:
+            source = graphs.Source(stimulus, choice.edited(feature=feature))
+            _, differences = graphs.edges(source, chosen)
+            yield assess(graphs.nodes(source), differences, graphs.cut(source, chosen), needed)
+        else:
+            yield Finding(feature, np.zeros(count, bool), 0.0, needed, 1.0)
 
 
 @stage
 def _verdict(stimulus: Stimulus, choice: GraphParameters, parameters: PopoutParameters) -> Verdict:
     found = survey(stimulus, choice)
-    sources = [graphs.Source(stimulus, choice.edited(feature=each)) for each in FEATURES]
-    findings = [_finding(each, parameters) for each in sources if len(found.items) >= LEAST_ITEMS]
+    count = len(found.items)
+    findings = [*_findings(stimulus, choice, parameters, count)] if count >= LEAST_ITEMS else []
     findings.sort(key=lambda each: each.rank, reverse=True)
     text = " ".join([sentence(found.items, findings, isinstance(stimulus, Picture)), *found.notes])
     return Verdict(text, "items", found.items, found.left_out, tuple(findings))
@@ -115,14 +137,27 @@ _NO_DISPLAY = Verdict(
 )
 
 
+def _case(scene: Scene) -> tuple[Stimulus, GraphParameters, PopoutParameters]:
+    parameters = scene.popout.edited(interaction="hat", eigenvector=1)
+    if scene.graph.graph not in (None, "items", "lattice"):  # its σ is in another graph's unit
+        parameters = parameters.edited(sigma1=None, sigma2=None)
+    return scene.stimulus, scene.graph.edited(graph="items", feature=None), parameters
+
+
 def verdict(scene: Scene) -> Verdict:
     """Judge the items by the hat's leading vector, whichever graph and vector are on show."""
     if scene.graph.graph != "items" and not is_display(scene.stimulus):
         return _NO_DISPLAY
-    parameters = scene.popout.edited(interaction="hat", eigenvector=1)
-    if scene.graph.graph not in (None, "items", "lattice"):  # its σ is in another graph's unit
-        parameters = parameters.edited(sigma1=None, sigma2=None)
-    return _verdict(scene.stimulus, scene.graph.edited(graph="items", feature=None), parameters)
+    return _verdict(*_case(scene))
+
+
+def strongest_feature(scene: Scene) -> str:
+    """Of an item graph. Where the items differ in one feature alone, that takes no cut."""
+    stimulus, choice, _ = case = _case(scene)
+    if len(survey(stimulus, choice).items) < LEAST_ITEMS:
+        return FEATURES[0]
+    *_, differing = _contest(*case)
+    return differing[0] if len(differing) == 1 else _verdict(*case).findings[0].feature
 
 
 def full_verdict(scene: Scene) -> Verdict:

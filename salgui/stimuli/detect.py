@@ -6,7 +6,7 @@ import numpy as np
 from scipy import ndimage
 
 from salgui.models.colour import distance_from, to_lab
-from salgui.models.compute import checkpoint, kernel
+from salgui.models.compute import checkpoint, kernel, share
 from salgui.stimuli.contrast import signed_blur
 from salgui.stimuli.measure import MEASURED, Survey, measure, nearest_others, shape_of
 
@@ -16,6 +16,7 @@ _LEAST_PIXELS = 8
 _LEAST_FILL = 50
 _LEAST_MASS = 0.05
 _CORE = 0.8
+_AROUND = np.ones((3, 3))
 
 
 def background_of(rgb: np.ndarray) -> tuple[np.ndarray, bool]:
@@ -132,15 +133,17 @@ class Regions:
 
 def find_regions(rgb: np.ndarray, contrast: np.ndarray, threshold: float) -> Regions:
     mask = contrast > threshold
-    # A gap with no background in it is no gap, but the paler fill within a strong outline.
-    gaps, count = ndimage.label(~mask)
-    gap_firsts, gap_sizes, plain = facts = np.zeros((3, count + 1), int)
+    gaps, labels = np.empty((2, *mask.shape), np.int32)
+    both = [(~mask, None, gaps), (mask, _AROUND, labels)]
+    share(lambda each: ndimage.label(*each), both)
+    gap_firsts, gap_sizes, plain = facts = np.zeros((3, gaps.max() + 1), int)
     _survey_gaps(gaps.ravel(), contrast.ravel(), float(threshold), facts)
+    # A gap with no background in it is no gap, but the paler fill within a strong outline.
     if (filled := (plain == 0) & (gap_sizes >= _LEAST_FILL))[1:].any():
         mask |= filled[gaps]
+        ndimage.label(mask, _AROUND, labels)
     checkpoint()
-    labels, count = ndimage.label(mask, np.ones((3, 3)))
-    if not count:
+    if not (count := int(labels.max())):
         return Regions(np.empty(0, MEASURED), np.empty(0), np.empty(0, int))
     owner, x, y = found = np.empty((3, np.count_nonzero(mask)), np.int32)
     _list_pixels(labels, found, inside := np.empty(len(owner), bool))

@@ -1,8 +1,10 @@
 """Draw items, with anti-aliased edges."""
 
+from functools import partial
+
 import numpy as np
 
-from salgui.models.compute import kernel
+from salgui.models.compute import kernel, share, strips
 from salgui.models.pixels import frozen
 from salgui.stimuli.generate import ItemTable
 from salgui.stimuli.recipes import SHAPES
@@ -35,12 +37,14 @@ def _outside(shape: float, u: float, v: float) -> float:
 
 
 @kernel
-def _paint(canvas: np.ndarray, geometry: np.ndarray, colours: np.ndarray) -> None:
-    height, width, _ = canvas.shape
+def _paint(
+    canvas: np.ndarray, geometry: np.ndarray, colours: np.ndarray, top: int, bottom: int
+) -> None:
+    width = canvas.shape[1]
     for item in range(len(geometry)):
         cx, cy, radius, angle, shape, rounding = geometry[item]
         sin, cos, reach = np.sin(angle) / radius, np.cos(angle) / radius, 1.05 * radius + 2
-        for y in range(max(int(cy - reach), 0), min(int(cy + reach) + 1, height)):
+        for y in range(max(int(cy - reach), top), min(int(cy + reach) + 1, bottom)):
             for x in range(max(int(cx - reach), 0), min(int(cx + reach) + 1, width)):
                 u, v = (x - cx) * cos + (y - cy) * sin, (x - cx) * sin - (y - cy) * cos
                 outside = _outside(shape, u, v)
@@ -63,7 +67,8 @@ def _draw(
     geometry = np.column_stack(
         [items["x"], items["y"], items["size"] / 2, angles, codes, items["rounding"]]
     )
-    _paint(canvas, geometry, np.array(colours, np.uint8))
+    paint = partial(_paint, canvas, geometry, np.array(colours, np.uint8))
+    share(lambda rows: paint(rows.start, rows.stop), strips(*shape, 200_000))
     return frozen(canvas)
 
 

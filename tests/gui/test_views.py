@@ -169,3 +169,14 @@ def test_type_lines_and_captions_grow_when_magnified_and_shrink_back(show, built
         theme.magnify(1)
     assert large / usual == pytest.approx(2, abs=0.35)
     assert measure(window)[1:4].tolist() == usual[1:4].tolist()
+
+
+def test_a_view_keeps_its_size_until_its_caption_needs_more_than_the_reserved_lines(show):
+    window = show(Scene(load_sample("scattered-bars")), "popout")
+    panel, heights = window.docks.panels["spectrum"], []
+    for text in "one", "one\ntwo", "one\ntwo\nthree\nfour", "one":
+        panel.caption.setText(text)
+        window.wait_until_idle()
+        assert panel.caption.height() >= panel.caption.heightForWidth(panel.caption.width())
+        heights.append(panel.plot.height())
+    assert heights[0] == heights[1] == heights[3] > heights[2]

@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
 from salgui.gui.figures.parts import Column, Document, Part, Posed, Row, Text
 from salgui.gui.figures.table import Table
 from salgui.gui.widgets.sheet import Sheet
+from salgui.gui.widgets.steady import Steady
 
 # Sentences that tell the user what to do mean nothing on paper.
 _INSTRUCTION = re.compile(r"(?:^|(?<=\. ))(?:Click|Press|Drag|Pin a) [^.]*\.\s*")
@@ -68,4 +69,6 @@ def part_of(thing: QWidget | QLayout | None, without: QWidget | None = None) -> 
     if isinstance(thing, QSplitter):
         parts = [part_of(thing.widget(n), without) for n in range(thing.count())]
         return _joined(Row if thing.orientation() == Qt.Orientation.Horizontal else Column, parts)
-    return part_of(thing.widget() if isinstance(thing, QScrollArea) else thing.layout(), without)
+    return part_of(
+        thing.widget() if isinstance(thing, QScrollArea | Steady) else thing.layout(), without
+    )

@@ -84,6 +84,7 @@ class Canvas(Sheet):
     def __init__(self) -> None:
         super().__init__()
         self._layers: list[Layer] = []
+        self._shown: Frame | None = None
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
@@ -107,10 +108,20 @@ class Canvas(Sheet):
         self._layers.append(layer)
         return layer
 
+    def update_part(self, part: QRectF) -> None:
+        """Paint a part of the data again. Whatever changes the frame repaints all anyway."""
+        if self._shown:
+            place = self._shown.transform.mapRect(part) & self._shown.area
+            self.update(place.toAlignedRect().adjusted(-1, -1, 1, 1))
+        else:
+            self.update()
+
     def paint(self, painter: QPainter) -> None:
         self.paint_layers(painter, self.frame())
 
     def paint_layers(self, painter: QPainter, frame: Frame) -> None:
+        if not theme.in_figure():
+            self._shown = frame
         painter.save()
         painter.setClipRect(frame.area.toAlignedRect())
         for layer in self._layers:

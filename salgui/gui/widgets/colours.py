@@ -35,10 +35,22 @@ def indexed_image(indices: np.ndarray, table: list[int]) -> QImage:
     return image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
 
 
-def _coloured(table: list[int], low: float, high: float, values: np.ndarray) -> QImage:
+def _steps(low: float, high: float, values: np.ndarray) -> np.ndarray:
     steps = np.subtract(values, low, dtype=np.float32)
     steps *= 256 / (high - low)
-    return indexed_image(steps.clip(0, 255, out=steps).astype(np.uint8), table)
+    return steps.clip(0, 255, out=steps).astype(np.uint8)
+
+
+def _coloured(table: list[int], low: float, high: float, values: np.ndarray) -> QImage:
+    return indexed_image(_steps(low, high, values), table)
+
+
+def _labelled(colours: np.ndarray, labels: np.ndarray) -> QImage:
+    image = QImage(labels.shape[1], len(labels), QImage.Format.Format_RGB32)
+    colours.take(
+        labels, out=np.frombuffer(image.bits(), np.uint32).reshape(labels.shape), mode="wrap"
+    )
+    return image
 
 
 class ColourScale(QObject):
@@ -65,6 +77,10 @@ class ColourScale(QObject):
     def colouring(self) -> Callable[[np.ndarray], QImage]:
         """`image` with the limits as they are now, which any thread may call."""
         return partial(_coloured, self.table, *self.limits)
+
+    def labelling(self, values: np.ndarray) -> Callable[[np.ndarray], QImage]:
+        """The same for an image of indices into `values`, each of which is coloured only once."""
+        return partial(_labelled, np.array(self.table, np.uint32)[_steps(*self.limits, values)])
 
     def colour(self, value: float) -> QColor:
         low, high = self.limits

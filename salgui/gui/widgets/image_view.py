@@ -42,7 +42,9 @@ class ImageView(Canvas):
     ) -> None:
         """Stretch an array over a stimulus of `shape`, by default the array's own."""
         height, width = (shape or levels[0].shape)[:2]
-        self.extent = QRectF(-0.5, -0.5, width, height)
+        if (extent := QRectF(-0.5, -0.5, width, height)) != self.extent:
+            self.extent = extent
+            self.update()
         layer.set_data(levels, self.extent)
 
     def seen(self) -> QRectF:

@@ -36,6 +36,26 @@ def _primitives(kind: type, rows: np.ndarray) -> PrimitiveArray:
     return array
 
 
+def _shrunk(picture: QImage, size: QSize) -> QImage:
+    """From under twice as large to the screen's own pixels, where drawing is mere copying."""
+    image = QImage(size, QImage.Format.Format_RGB32)
+    with QPainter(image) as painter:
+        painter.setRenderHint(Hint.SmoothPixmapTransform)
+        painter.drawImage(image.rect(), picture)
+    return image
+
+
+def _thinned(values: np.ndarray, size: QSize) -> np.ndarray:
+    """The value at each of the screen's pixels."""
+    rows, columns = (
+        ((np.arange(count) + 0.5) * (length / count)).astype(int)
+        for count, length in zip((size.height(), size.width()), values.shape, strict=True)
+    )
+    if values.shape[1] > 3 * size.width():  # or copying whole rows is the quicker way
+        return values[np.ix_(rows, columns)]
+    return values[rows].take(columns, 1, mode="wrap")
+
+
 class Raster(Layer):
     """An array stretched over a rectangle.
 
@@ -46,18 +66,22 @@ class Raster(Layer):
     def __init__(self, colouring: Colouring) -> None:
         self._colouring = colouring
         self._rect = QRectF()
-        self._drawn: tuple[object, QImage] | None = None
+        self._sampled: tuple[object, np.ndarray] | None = None  # for a frame
+        self._drawn: QImage | None = None
         self.levels: Sequence[np.ndarray] = ()
 
     def set_data(self, levels: Sequence[np.ndarray], rect: QRectF) -> None:
         """`levels` is the array, followed by any smaller versions of it."""
         if not self.levels or levels[0] is not self.levels[0] or rect != self._rect:
-            self.levels, self._rect = levels, rect
+            if rect != self._rect:
+                self.update()
+            self.levels, self._rect, self._sampled = levels, rect, None
             self.recolour(self._colouring)
 
     def recolour(self, colouring: Colouring) -> None:
         self._colouring, self._drawn = colouring, None
-        self.update()
+        if self.canvas:
+            self.canvas.update_part(self._rect)
 
     def at(self, x: float, y: float) -> np.ndarray | None:
         """The array's value at a point of the rectangle."""
@@ -92,32 +116,18 @@ class Raster(Layer):
         part, target = self._part(data, frame)
         pixels = QRectF(target.topLeft() * ratio, target.size() * ratio).toRect()
         shrinks = on_screen <= data.shape[1] and not pixels.isEmpty()
-        if self._drawn is None or self._drawn[0] != (frame, ratio):
-            image = self._shrunk(part, pixels.size()) if shrinks else self._colouring(part)
-            self._drawn = (frame, ratio), image
+        if self._sampled is None or self._sampled[0] != (frame, ratio):
+            thinned = _thinned(part, pixels.size()) if shrinks and part.ndim == 2 else part
+            self._sampled, self._drawn = ((frame, ratio), thinned), None
+        if self._drawn is None:
+            image = self._colouring(self._sampled[1])
+            self._drawn = _shrunk(image, pixels.size()) if shrinks and part.ndim == 3 else image
         if shrinks:
             target = QRectF(QPointF(pixels.topLeft()) / ratio, QSizeF(pixels.size()) / ratio)
         # Once the cells are large enough to be told apart, they are kept sharp.
         painter.setRenderHint(Hint.SmoothPixmapTransform, 1 < on_screen / data.shape[1] < 2.5)
         painter.setRenderHint(Hint.Antialiasing, False)
-        painter.drawImage(target, self._drawn[1])
-
-    def _shrunk(self, part: np.ndarray, size: QSize) -> QImage:
-        """At the screen's own pixels, where drawing is mere copying."""
-        if part.ndim == 3:  # a picture, whose level is less than twice too large
-            image = QImage(size, QImage.Format.Format_RGB32)
-            with QPainter(image) as painter:
-                painter.setRenderHint(Hint.SmoothPixmapTransform)
-                painter.drawImage(image.rect(), self._colouring(part))
-            return image
-        rows, columns = (
-            ((np.arange(count) + 0.5) * (length / count)).astype(int)
-            for count, length in zip((size.height(), size.width()), part.shape, strict=True)
-        )
-        sparse = part.shape[1] > 3 * size.width()  # or copying whole rows is the quicker way
-        return self._colouring(
-            part[np.ix_(rows, columns)] if sparse else part[rows].take(columns, 1)
-        )
+        painter.drawImage(target, self._drawn)
 
 
 def _joined(segments: np.ndarray) -> QPainterPath:
@@ -244,11 +254,17 @@ class Bars(Layer):
         self.update()
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
-        corners, path = frame.place(self._corners), QPainterPath()
-        for (left, top), (right, bottom) in corners.tolist():
-            path.addRect(left, top, right - left, bottom - top)
+        corners = frame.place(self._corners).tolist()
+        bars = [QRectF(QPointF(*first), QPointF(*last)) for first, last in corners]
         painter.setRenderHint(Hint.Antialiasing, False)
-        painter.fillPath(path, theme.colour(self._colour))
+        if theme.in_figure():  # as one shape, or a viewer would show the seams
+            path = QPainterPath()
+            for bar in bars:
+                path.addRect(bar)
+            painter.fillPath(path, theme.colour(self._colour))
+        else:
+            for bar in bars:
+                painter.fillRect(bar, theme.colour(self._colour))
 
 
 class Labels(Layer):

@@ -13,6 +13,7 @@ from salgui.gui import theme
 from salgui.gui.job import Job
 from salgui.gui.state import State
 from salgui.gui.widgets.basics import column, holding, label, sentence
+from salgui.gui.widgets.steady import Steady
 from salgui.gui.worker import Failure, Task
 from salgui.scene.scene import Scene
 
@@ -38,6 +39,7 @@ class Panel(QWidget):
     hinted = Signal(str)  # a reading for the status bar
     commanded = Signal(str)  # the name of one of the window's commands
     asked_to_open = Signal(object)  # the path of an image
+    yields_to: type | None = None  # while such a panel is in view, all that this one needs follows
 
     def __init__(self, state: State) -> None:
         super().__init__()
@@ -48,7 +50,7 @@ class Panel(QWidget):
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.caption = label(role="caption", wrap=True)
         self.caption.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Minimum)
+        self.caption.setIndent(0)
         self.message = label(role="message", wrap=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.message.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
@@ -65,7 +67,7 @@ class Panel(QWidget):
         if caption_lines:
             # Reserved, so that the view keeps its size while the caption changes.
             theme.reserve_lines(self.caption, caption_lines)
-            content.addWidget(self.caption)
+            content.addWidget(Steady(self.caption))
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(0)
@@ -112,12 +114,12 @@ class Panel(QWidget):
         results = [self.job and self.job.result, *(need.result for need in self._needs)]
         return next((each.message for each in results if isinstance(each, Failure)), None)
 
-    def tasks(self, follows: bool) -> list[Task]:
-        scene = self.state.scene
+    def tasks(self, follows: bool, in_view: set[type]) -> list[Task]:
+        scene, yields = self.state.scene, self.yields_to in in_view
         return [
             Task(partial(need.compute, scene), partial(self._receive, need, scene))
             for need in self._needs
-            if need.follows == follows
+            if (need.follows or yields) == follows
         ]
 
     def expect(self) -> None:

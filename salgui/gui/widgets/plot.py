@@ -1,11 +1,11 @@
 """A plot with labelled axes in the theme's colours."""
 
 import math
-from collections.abc import Mapping
-from functools import lru_cache
+from collections.abc import Iterable, Mapping
+from functools import lru_cache, partial
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter
+from PySide6.QtGui import QFont, QFontMetrics, QMouseEvent, QPainter
 
 from salgui.gui import theme
 from salgui.gui.widgets.basics import smaller
@@ -23,6 +23,11 @@ def _round_ticks(low: float, high: float, most: float) -> Ticks:
     step = ticks[1] - ticks[0] if len(ticks) > 1 else (high - low) / 2
     decimals = max(0, -math.floor(math.log10(step) + 1e-6))
     return {tick: f"{tick:.{decimals}f}".replace("-", "−") for tick in ticks}
+
+
+@lru_cache(512)
+def _width(font: QFont, text: str) -> int:
+    return QFontMetrics(font).horizontalAdvance(text)
 
 
 class Plot(Canvas):
@@ -65,8 +70,8 @@ class Plot(Canvas):
         )
         self.update()
 
-    def _tick_metrics(self) -> QFontMetrics:
-        return QFontMetrics(smaller(self.font()))
+    def _widest(self, ticks: Iterable[str]) -> int:
+        return max(map(partial(_width, smaller(self.font())), ticks), default=0)
 
     def _left_ticks(self) -> Ticks:
         room = self.height() / self.line / 2.5
@@ -74,7 +79,7 @@ class Plot(Canvas):
 
     def _margins(self, left_ticks: Ticks) -> tuple[int, int, int, int]:
         line, texts = self.line, (self._widest_tick, *left_ticks.values())
-        left = line + max(map(self._tick_metrics().horizontalAdvance, texts)) + 2 * _TICK + 6
+        left = line + self._widest(texts) + 2 * _TICK + 6
         return left, line // 2 + (line + 2) * bool(self.title), line, 2 * line + _TICK + 5
 
     def frame(self) -> Frame:
@@ -94,18 +99,18 @@ class Plot(Canvas):
         painter.setFont(self.font())
         write(painter, QRectF(area.left(), area.top() - line - 4, area.width(), line), self.title)
         below = QRectF(0, area.bottom() + _TICK + line + 2, 0, line)
-        half = self.fontMetrics().horizontalAdvance(self.x_label) / 2
+        half = _width(self.font(), self.x_label) / 2
         below.moveLeft(min(area.center().x(), max(self.width() - half - 2, half)))
         write(painter, below, self.x_label, muted=True)
         beside = QRectF(area.left() - self._margins(left_ticks)[0] + 2, 0, line, 0)
-        half = self.fontMetrics().horizontalAdvance(self.y_label) / 2
+        half = _width(self.font(), self.y_label) / 2
         beside.moveTop(max(area.center().y(), min(half + 2, self.height() - half)))
         write_upwards(painter, beside, self.y_label, muted=True)
 
     def _paint_axes(self, painter: QPainter, frame: Frame, left_ticks: Ticks) -> None:
         area, seen, line, to = frame.area, frame.seen, self.line, frame.transform
         ticks = self.x_ticks or _round_ticks(seen.left(), seen.right(), area.width() / line / 3)
-        widest = max(map(self._tick_metrics().horizontalAdvance, ticks.values()), default=0)
+        widest = self._widest(ticks.values())
         stride = max(math.ceil((widest + line / 3) * (len(ticks) - 1) / area.width()), 1)
         corner = area.bottomLeft()
         lines = [QLineF(area.topLeft(), corner), QLineF(corner, area.bottomRight())]

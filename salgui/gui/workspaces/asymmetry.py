@@ -42,7 +42,7 @@ class MapView(ImageView):
 
 
 class SaliencyPanel(Panel):
-    yields_to = (EditorPanel,)
+    yields_to = EditorPanel
 
     def __init__(self, state: State, scale: ColourScale) -> None:
         super().__init__(state)

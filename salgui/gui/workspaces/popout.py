@@ -141,24 +141,29 @@ class VectorPanel(Panel):
         super().__init__(state)
         self._scale = ColourScale(SIGNED, self)
         self.view = ImageView(state.viewport)
-        self.map = self.view.add_map(self._scale)
+        self._values = np.zeros(1)
+        self.map = self.view.add(Raster(self._scale.labelling(self._values)))
+        self._scale.changed.connect(self._recolour)
         self.arrange(row(self.view, ColourBar(self._scale, "y")), caption_lines=2)
-        self.need(lambda scene: stages.popout.picture(scene), self._draw)
+        self.need(lambda scene: stages.popout.solution(scene), self._draw)
 
-    def _draw(self, result: tuple[Solution, np.ndarray]) -> None:
-        solution, picture = result
-        cut = solution.cut
+    def _recolour(self) -> None:
+        self.map.recolour(self._scale.labelling(self._values))
+
+    def _draw(self, solution: Solution) -> None:
+        cut, self._values = solution.cut, solution.by_label
         reach = float(abs(cut.vector - cut.threshold).max()) or 1.0
         self._scale.suggest(cut.threshold - reach, cut.threshold + reach)
-        self.view.fill(self.map, picture, shape=solution.shape)
+        self.view.fill(self.map, solution.setting.nodes.labels, shape=solution.shape)
+        self._recolour()
         self.caption.setText(
             f"Eigenvector {cut.index + 1}, λ = {number(cut.eigenvalue, 5)}. "
             f"The threshold is at {number(cut.threshold)}."
         )
 
     def read_out(self, x: int, y: int) -> dict[str, str]:
-        value = self.map.at(x, y)
-        return {} if value is None else {"eigenvector": number(float(value), 4)}
+        node = self.map.at(x, y)
+        return {} if node is None else {"eigenvector": number(float(self._values[node]), 4)}
 
 
 class ComparisonPanel(Panel):
