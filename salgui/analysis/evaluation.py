@@ -21,6 +21,7 @@ from salgui.analysis.metrics import (
 from salgui.analysis.pacing import paced
 from salgui.files.datasets import Dataset, Entry
 from salgui.files.errors import explain
+from salgui.models.compute import checkpoint
 from salgui.scene.scene import Scene
 
 RESAMPLES = 2000
@@ -104,7 +105,9 @@ def evaluate(scene: Scene, report_every: float = np.inf) -> Iterator[Evaluation]
             except (ValueError, OSError) as error:
                 problems.append(explain(error))
                 continue
-            scores[index] = [metric(maps[index], truth) for metric in METRICS.values()]
+            for place, metric in enumerate(METRICS.values()):
+                checkpoint()
+                scores[index, place] = metric(maps[index], truth)
         samples = {0: truth.samples}
         if size > 1:
             samples |= {

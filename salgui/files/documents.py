@@ -21,14 +21,27 @@ def write_document(path: Path, kind: str, content: dict[str, Any]) -> None:
             file.write(text.encode("utf-8", "backslashreplace"))
 
 
+def _parse(path: Path) -> Any:
+    """An image's long lines are parsed one by one. Together they would hold up the window."""
+    lines, texts = [], list[str]()
+    with path.open("rb") as file:
+        for line in file:
+            text = line.strip().rstrip(b",")
+            if len(text) > 2**16 and text.count(b'"') == 2 and text[:1] == text[-1:] == b'"':
+                line = b'{"\\u0000": %d}%b\n' % (len(texts), line.strip()[len(text) :])
+                texts.append(json.loads(text))
+            lines.append(line)
+    return json.loads(b"".join(lines), object_hook=lambda o: texts[o["\0"]] if "\0" in o else o)
+
+
 @contextmanager
 def reading_document(path: Path, *kinds: str) -> Iterator[dict[str, Any]]:
     """Yield a file's content. Whatever the block finds wrong with it is reported with its name."""
     if path.stat().st_size > MAX_BYTES:
         raise ValueError(f"{path}: a {kinds[0]} file may have up to {MAX_BYTES // 2**20} MiB")
     try:
-        document = json.loads(path.read_bytes())
-    except (ValueError, RecursionError) as error:
+        document = _parse(path)
+    except (ValueError, RecursionError, LookupError, TypeError) as error:
         raise ValueError(f"{path}: it is damaged, or is no salgui {kinds[0]} ({error})") from None
     if not isinstance(document, dict) or document.get("format") not in [
         f"salgui {k}" for k in kinds

@@ -18,10 +18,12 @@ _TYPES = {"uint8": "u1", "uint16": "<u2", "float32": "<f4"}
 
 def pack(picture: Picture) -> dict[str, Any]:
     kind = picture.pixels.dtype.name
-    data = zlib.compress(picture.pixels.astype(_TYPES[kind], copy=False).data, 1)
+    data = picture.pixels.astype(_TYPES[kind], copy=False).reshape(-1).view(np.uint8)
     height, width = picture.shape
-    # In pieces, since Python would hold up the window while it encodes one long text.
-    pieces = [b64encode(data[n : n + _PIECE]).decode() for n in range(0, len(data), _PIECE)]
+    # In pieces, since Python would hold up the window while it joins or encodes one long text.
+    packer = zlib.compressobj(1)
+    packed = [packer.compress(data[n : n + _PIECE].data) for n in range(0, data.size, _PIECE)]
+    pieces = [b64encode(each).decode() for each in (*packed, packer.flush()) if each]
     return {"width": width, "height": height, "type": kind, "rgb_zlib": pieces}
 
 
@@ -30,14 +32,19 @@ def unpack(packed: dict[str, Any]) -> np.ndarray:
     if not all(type(each) is int and each > 0 for each in shape):
         raise ValueError("an image has no size")
     check_size(*shape[:2])
-    size, reader = math.prod(shape) * dtype.itemsize, zlib.decompressobj()
+    data, filled = np.empty(math.prod(shape) * dtype.itemsize, np.uint8), 0
+    reader = zlib.decompressobj()
     try:
-        data = reader.decompress(b"".join(map(b64decode, packed["rgb_zlib"])), size + 1)
+        for piece in packed["rgb_zlib"]:
+            part = np.frombuffer(reader.decompress(b64decode(piece), data.size - filled + 1), "u1")
+            if (filled := filled + part.size) > data.size:
+                break
+            data[filled - part.size : filled] = part
     except zlib.error as error:
         raise ValueError(f"an image cannot be unpacked ({error})") from None
-    if len(data) != size or not reader.eof:
+    if filled != data.size or not reader.eof:
         raise ValueError("an image is incomplete")
-    return np.frombuffer(data, dtype).reshape(shape)
+    return data.view(dtype).reshape(shape)
 
 
 def shelve(folder: Path, picture: Picture) -> dict[str, Any]:

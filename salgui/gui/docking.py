@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
 
-from PySide6.QtCore import QByteArray, QObject, QSettings, QSize, Qt, Signal
+from PySide6.QtCore import QByteArray, QObject, QSettings, QSize, Qt, QTimer, Signal
 from PySide6.QtWidgets import QDockWidget, QMainWindow
 
+from salgui.gui.building import Panels
 from salgui.gui.widgets.panel import Panel
 
 
@@ -51,23 +52,12 @@ class Workspace:
         return set(leaves(self.layout))
 
 
-class _Built(dict[str, Panel]):
-    """The panels that exist so far. Asking for another builds it."""
-
-    def __init__(self, build: Callable[[str], Panel]) -> None:
-        self._build = build
-
-    def __missing__(self, name: str) -> Panel:
-        return self._build(name)
-
-
 class Docks(QObject):
     """Without `settings`, layouts are neither restored nor saved."""
 
     visibility_changed = Signal()
     switched = Signal(str)
     arranged = Signal()
-    built = Signal(object)  # a panel, when it is first needed
 
     def __init__(
         self,
@@ -82,9 +72,11 @@ class Docks(QObject):
         self.overridden: Split | None = None
         self._layouts: dict[str, object] = {}  # that came with a scene
         self.temporary = False  # changes to the layout are not to be saved
-        self._makers = {name: make for name, (_, make) in panels.items()}
-        self.panels = _Built(self._build)
         self.docks: dict[str, QDockWidget] = {}
+        self.panels = Panels({name: make for name, (_, make) in panels.items()}, self.docks)
+        self._turn = QTimer(self, singleShot=True, interval=1)
+        self._turn.timeout.connect(self.restore)
+        self._revealed: list[str] = []  # while the layout waits for its panels
         self._seen = dict.fromkeys(panels, False)
         window.setDockNestingEnabled(True)
         for name, (title, _) in panels.items():
@@ -96,19 +88,21 @@ class Docks(QObject):
             dock.toggleViewAction().triggered.connect(dock.raise_)
             window.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, dock)
 
-    def _build(self, name: str) -> Panel:
-        self.panels[name] = panel = self._makers[name]()
-        self.docks[name].setWidget(panel)
-        self.built.emit(panel)
-        return panel
-
     def _note(self, name: str, visible: bool) -> None:
         if visible:
             self.panels[name].show()
         self._seen[name] = visible
         self.visibility_changed.emit()
 
+    @property
+    def busy(self) -> bool:
+        """Whether the layout is still waiting for its panels."""
+        return self._turn.isActive()
+
     def reveal(self, name: str) -> None:
+        if self.busy:
+            self._revealed.append(name)
+            return
         self.docks[name].show()
         self.docks[name].raise_()
         self.arranged.emit()
@@ -120,7 +114,7 @@ class Docks(QObject):
         if name == self.current and not self.overridden:
             return
         self.save()
-        self.current, self.overridden = name, None
+        self.current, self.overridden, self._revealed = name, None, []
         self.restore()
         self.switched.emit(name)
 
@@ -132,29 +126,41 @@ class Docks(QObject):
             self.restore()
 
     def restore(self, saved: object = None) -> None:
+        """Arrange the docks: at once, or when their panels have been built between frames."""
         if self.current is None:
             return
-        self.reset()
         if saved:
             self._layouts[self.current] = saved
+        # An empty window has nothing to keep responsive.
+        if any(self._seen.values()) and not self.panels.prepare(leaves(self._layout())):
+            self._turn.start()
+            return
+        self.reset()
         saved = self._layouts.get(self.current)
         if not saved and self._settings:
             saved = self._settings.value(f"layouts/{self.current}")
         if isinstance(saved, QByteArray) and not (self.overridden or self.temporary):
             self._window.restoreState(saved)
+        while self._revealed:
+            self.reveal(self._revealed.pop(0))
         self.arranged.emit()
 
     def save(self) -> None:
-        if self._settings and self.current and not (self.overridden or self.temporary):
+        if self._settings and self.current and not (self.overridden or self.temporary or self.busy):
             self._layouts.pop(self.current, None)
             self._settings.setValue(f"layouts/{self.current}", self._window.saveState())
             self._settings.setValue("workspace", self.current)
 
+    def _layout(self) -> Split:
+        assert self.current is not None
+        return self.overridden or self._workspaces[self.current].layout
+
     def reset(self) -> None:
         """Put the current workspace's docks where they belong, and hide the others."""
-        assert self.current is not None
-        layout = self.overridden or self._workspaces[self.current].layout
-        wanted = list(leaves(layout))
+        self._turn.stop()
+        wanted, whole = list(leaves(layout := self._layout())), self._window.layout()
+        assert whole
+        whole.setEnabled(False)  # or each dock that appears would have all the others laid out
         for dock in self.docks.values():
             dock.hide()
             dock.setFloating(False)
@@ -165,12 +171,14 @@ class Docks(QObject):
         for name in wanted:
             self.panels[name].show()
             self.docks[name].show()
+        whole.setEnabled(True)
         sizes = dict(self._sizes(layout, self._window.size()))
         docks = [self.docks[name] for name in sizes]
         for dock in docks:
             dock.raise_()
         self._window.resizeDocks(docks, [s.width() for s in sizes.values()], Row.orientation)
         self._window.resizeDocks(docks, [s.height() for s in sizes.values()], Column.orientation)
+        whole.activate()
         self.arranged.emit()
 
     def _split(self, split: Split) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Signal
 
 from salgui.gui.worker import Failure, Lane, Task
 from salgui.scene.scene import Scene
@@ -17,7 +17,6 @@ class Job(QObject):
 
     progressed = Signal(int, int)
     delivered = Signal(object)
-    _yielded = Signal(object, object)
 
     def __init__(
         self,
@@ -32,7 +31,6 @@ class Job(QObject):
         self._running: object = None
         self._run: object = None
         self._answered = False
-        self._yielded.connect(self._take, Qt.ConnectionType.QueuedConnection)
 
     def complete_for(self, scene: Scene) -> bool:
         return self._answered and self._running == self._key(scene)
@@ -48,7 +46,7 @@ class Job(QObject):
 
             def work() -> None:
                 for result in self._results(scene):
-                    self._yielded.emit(run, result)
+                    self.lane.show(partial(self._take, run, result))
 
             self.lane.submit([Task(work, partial(self._take, run))])
 

@@ -27,7 +27,11 @@ def _scales(window: Window) -> dict[str, ColourScale]:
 def layout_of(window: Window) -> Layout:
     viewport = window.state.viewport
     x, y = viewport.centre.toTuple() if viewport.centre else (None, None)
-    docks = None if window.docks.overridden else b64encode(window.saveState().data()).decode()
+    docks = (
+        None
+        if window.docks.overridden or window.docks.busy
+        else b64encode(window.saveState().data()).decode()
+    )
     limits = tuple((name, *each.limits) for name, each in _scales(window).items() if each.locked)
     return Layout(window.docks.current, viewport.zoom, x, y, limits, docks)
 

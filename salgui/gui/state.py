@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import QObject, QPointF, Signal
+from PySide6.QtCore import QObject, QPointF, Signal, SignalInstance
 
 from salgui.scene.cache import footprint
 from salgui.scene.scene import Scene
@@ -28,6 +28,10 @@ class Viewport(QObject):
         self.moved.emit()
 
 
+class _Group(QObject):
+    changed = Signal()
+
+
 class State(QObject):
     """Every edit, wherever it comes from, replaces the scene here."""
 
@@ -39,7 +43,14 @@ class State(QObject):
         self.viewport = Viewport(self)
         self.past: list[Scene] = []
         self.future: list[Scene] = []
+        self._groups: dict[str, _Group] = {}
         self._holding = self._step_open = False
+
+    def changed_in(self, group: str) -> SignalInstance:
+        """Like `changed`, for one group of parameters. Most controls then need not be asked."""
+        if group not in self._groups:
+            self._groups[group] = _Group(self)
+        return self._groups[group].changed
 
     def hold(self, held: bool) -> None:
         """All edits from hold(True) to hold(False), such as those of a drag, undo as one step."""
@@ -91,4 +102,7 @@ class State(QObject):
         previous, self.scene = self.scene, scene
         if scene.stimulus.shape != previous.stimulus.shape:
             self.viewport.look()
+        for name, group in [*self._groups.items()]:
+            if scene.group(name) != previous.group(name):
+                group.changed.emit()
         self.changed.emit()

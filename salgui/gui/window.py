@@ -1,6 +1,7 @@
 """The main window, which wires the parts together."""
 
 import math
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QByteArray, QEventLoop, QPointF, QSettings, Qt, QTimer, Signal
@@ -40,9 +41,11 @@ class Window(QMainWindow):
         self._first_workspace = workspace or self._recall("workspace", list(WORKSPACES))
         theme.apply(self._theme)
         self.state = State(scene, self)
-        shared = Shared(self.state)
+        self._shared = shared = Shared(self.state)
         self.jobs, self.course = shared.jobs, shared.course
-        panels = {name: (title, partial(make, shared)) for name, (title, make) in PANELS.items()}
+        panels = {
+            name: (title, partial(self._adopt, make)) for name, (title, make) in PANELS.items()
+        }
         self.docks = Docks(self, panels, WORKSPACES, settings)
         self.updater = Updater(self.state, self.docks.visible_panels, [*self.jobs.values()], self)
         self.opener = Opener(self, settings)
@@ -103,13 +106,14 @@ class Window(QMainWindow):
         self.opener.data_opened.connect(lambda: self.docks.switch("evaluate"))
         for job in self.jobs.values():
             job.progressed.connect(self.status.show_share)
-        self.docks.built.connect(self._adopt)
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
 
-    def _adopt(self, panel: Panel) -> None:
+    def _adopt(self, make: Callable[[Shared], Panel]) -> Panel:
+        panel = make(self._shared)
         panel.asked_to_open.connect(self.opener.browse)
         panel.hinted.connect(self.status.reading.setText)
         panel.commanded.connect(lambda name: self.commands[name].trigger())
+        return panel
 
     def _stop_inviting(self) -> None:
         self.status.invitation.hide()
@@ -165,7 +169,7 @@ class Window(QMainWindow):
 
     @property
     def busy(self) -> bool:
-        return self.updater.busy or any(lane.busy for lane in self._lanes)
+        return self.docks.busy or self.updater.busy or any(lane.busy for lane in self._lanes)
 
     def escape(self) -> None:
         if self.presenter.presenting:

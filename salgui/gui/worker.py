@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
+from threading import Event
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -21,6 +22,7 @@ T = TypeVar("T")
 PATIENCE = 0.5
 # Results are handed over together, to be painted once. A slow batch hands some over this often.
 _GATHER_MS = 40
+_SETTLE, _REST = 0.015, 0.1  # seconds for work to come to rest, and the longest that it rests
 _modules = 0
 
 
@@ -70,6 +72,8 @@ class Lane(QObject):
         self._executor = ThreadPoolExecutor(1, thread_name_prefix="salgui-lane")
         self._waiting: Sequence[Task] | None = None
         self._stopping = self._closed = False
+        self._clear = Event()
+        self._clear.set()
         self._results: deque[tuple[Task, Any]] = deque()
         self._slow = QTimer(self, interval=_GATHER_MS)
         self._slow.timeout.connect(self._deliver)
@@ -92,11 +96,23 @@ class Lane(QObject):
                     future.set_exception(error)
 
         checkpoint()
-        self.post(attempt)
+        # After a pause, or a series of steps would leave no turn for timers and painting.
+        self.post(lambda: QTimer.singleShot(1, self, attempt))
         while not wait([future], 0.05).done:
             if should_stop.get()() and future.cancel():
                 raise Stopped
         return future.result()
+
+    def show(self, step: Callable[[], object]) -> None:
+        """As `post`. Meanwhile the work rests at its checkpoints, so that drawing has a core."""
+
+        def draw() -> None:
+            step()
+            QTimer.singleShot(5, self, self._clear.set)  # after the painting
+
+        self._clear.clear()
+        time.sleep(_SETTLE)
+        self.post(draw)
 
     def _perform(self, step: Callable[[], object]) -> None:
         step()
@@ -123,6 +139,8 @@ class Lane(QObject):
         start = time.perf_counter()
 
         def unwanted() -> bool:
+            if not self._clear.wait(_REST):
+                self._clear.set()
             superseded = self._waiting is not None and time.perf_counter() - start > PATIENCE
             return self._stopping or superseded
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextvars import ContextVar, copy_context
 from functools import cache
+from threading import get_ident
 from typing import TypeVar
 
 F = TypeVar("F", bound=Callable[..., object])
@@ -20,6 +21,7 @@ CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os
 bytes(31 * 2**20)
 
 should_stop: ContextVar[Callable[[], bool]] = ContextVar("should_stop", default=lambda: False)
+_streaming: set[int] = set()  # the threads that are at a part of a `stream`
 
 
 class Stopped(Exception):
@@ -58,13 +60,16 @@ if hasattr(os, "register_at_fork"):
 
 def share(work: Callable[[T], object], parts: Sequence[T]) -> None:
     """Run `work` on every part, on this thread and on whichever other cores are free."""
+    checkpoint()
     remaining = iter(parts)
 
     def drain() -> None:
         for part in remaining:
             work(part)
 
-    helpers = [_pool("kernel", CORES).submit(drain) for _ in range(min(CORES, len(parts)) - 1)]
+    # More threads than cores would gain nothing, and get the one that holds the GIL put aside.
+    free = CORES - len(_streaming - {get_ident()})
+    helpers = [_pool("kernel", CORES).submit(drain) for _ in range(min(free, len(parts)) - 1)]
     drain()
     for helper in helpers:
         if not helper.cancel():
@@ -74,10 +79,18 @@ def share(work: Callable[[T], object], parts: Sequence[T]) -> None:
 def stream(work: Callable[[T], R], parts: Iterable[T]) -> Iterator[R]:
     """Yield the results in order, computing on every core but only a few parts ahead."""
     pending: deque[Future[R]] = deque()
+
+    def attend(part: T) -> R:
+        _streaming.add(get_ident())
+        try:
+            return work(part)
+        finally:
+            _streaming.discard(get_ident())
+
     try:
         for part in parts:
             checkpoint()
-            pending.append(_pool("batch", CORES).submit(copy_context().run, work, part))
+            pending.append(_pool("batch", CORES).submit(copy_context().run, attend, part))
             if len(pending) > CORES:
                 yield pending.popleft().result()
         while pending:

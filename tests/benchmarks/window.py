@@ -24,8 +24,10 @@ from planted import plant
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 
 from salgui.files.samples import load_sample
+from salgui.files.scenes import write_scene
 from salgui.gui.app import application
 from salgui.gui.window import Window
+from salgui.gui.workspaces import WORKSPACES
 from salgui.scene.scene import Scene
 from salgui.scene.study import DataSource
 from salgui.stimuli.stimulus import Picture
@@ -110,7 +112,8 @@ def stall(scene, workspace, job):
         timer.stop()
         problems = [each.problem for each in window.docks.visible_panels() if each.problem]
         assert not problems, problems
-        assert not window.notice.property("problem"), window.notice.text.text()
+        notice = window.notice
+        assert not (notice.isVisible() and notice.property("problem")), notice.text.text()
     return [f"{1000 * np.diff(ticks).max():.0f} ms", f"{ticks[-1] - ticks[0]:.1f} s"]
 
 
@@ -133,6 +136,17 @@ def sliding(name, window, folder):
 
 def switching(workspace, window, folder):
     return partial(window.docks.switch, workspace)
+
+
+def teaching(window, folder):
+    return window.commands["lesson_symmetries"].trigger
+
+
+def opening(name, window, folder):
+    scene = large()
+    Image.fromarray(scene.stimulus.pixels).save(folder / "large.jpg")
+    write_scene(folder / "large.salgui", scene)
+    return partial(window.opener.open_path, folder / name)
 
 
 def evaluating(window, folder):
@@ -199,7 +213,18 @@ STALLS = {
     "Dragging σ1, 128×128 pixels": (pixels, "popout", partial(sliding, SIGMA)),
     "Dragging δ of the planes": (bars, "feasibility", partial(sliding, "feasibility.delta")),
     "Dragging contrast, 400 items": (items, "lab", partial(sliding, "display.contrast")),
-    "Opening Popout for the first time": (photo, "asymmetry", partial(switching, "popout")),
+    **{
+        f"Switching to {each.title} for the first time": (
+            photo,
+            "asymmetry",
+            partial(switching, name),
+        )
+        for name, each in WORKSPACES.items()
+        if name != "asymmetry"
+    },
+    "Beginning a lesson": (photo, "asymmetry", teaching),
+    "Opening an image, 24 megapixels": (photo, "asymmetry", partial(opening, "large.jpg")),
+    "Opening a scene, 24 megapixels": (photo, "asymmetry", partial(opening, "large.salgui")),
     "Evaluating 60 images": (photo, "evaluate", evaluating),
     "Sweeping 225 settings": (photo, "sweep", sweeping),
     "Auditing 60 displays": (photo, "audit", auditing),

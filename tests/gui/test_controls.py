@@ -140,6 +140,7 @@ def test_an_empty_selection_is_explained_in_the_panel_until_it_is_mended(show):
         click(toggle)
     window.wait_until_idle()
     assert panel.message.isVisible()
+    assert panel.childAt(panel.rect().center()) is panel.message
     assert panel.message.text() == "No channels are selected: choose at least one."
     click(toggles["luminance"])
     window.wait_until_idle()

@@ -27,6 +27,7 @@ def edited(show):
 def test_a_scene_comes_back_with_its_layout(show, edited, tmp_path):
     edited.docks.panels["saliency"].findChild(Ramp).scale.lock(True, (0.1, 0.3))
     edited.docks.switch("popout")
+    edited.wait_until_idle()
     edited.docks.docks["spectrum"].close()
     edited.state.viewport.look(3, QPointF(40, 50))
     choose(edited, "save", tmp_path / "mine")

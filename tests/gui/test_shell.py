@@ -134,6 +134,7 @@ def test_layouts_persist_for_each_workspace_until_they_are_reset(show):
     first.docks.docks["wall"].close()
     first.docks.docks["inspector"].setFloating(True)
     first.commands["popout"].trigger()
+    first.wait_until_idle()
     first.docks.docks["spectrum"].close()
     first.close()
     window = show()
@@ -144,9 +145,23 @@ def test_layouts_persist_for_each_workspace_until_they_are_reset(show):
         False,
     ]
     window.commands["asymmetry"].trigger()
+    window.wait_until_idle()
     assert (docks["wall"].isVisible(), docks["inspector"].isFloating()) == (False, True)
     window.commands["reset_layout"].trigger()
     assert (docks["wall"].isVisible(), docks["inspector"].isFloating()) == (True, False)
+
+
+def test_leaving_a_workspace_before_its_panels_are_built_keeps_both_layouts(show):
+    window = show()
+    window.docks.docks["wall"].close()
+    for name in "popout", "lab":
+        window.commands[name].trigger()
+        assert window.docks.busy
+    for name, missing in ("popout", set()), ("asymmetry", {"wall"}), ("lab", set()):
+        window.commands[name].trigger()
+        window.wait_until_idle()
+        shown = {key for key, dock in window.docks.docks.items() if dock.isVisible()}
+        assert shown == WORKSPACES[name].panels - missing
 
 
 def test_a_closed_dock_costs_nothing_and_catches_up_when_it_returns(show):

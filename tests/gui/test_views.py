@@ -6,6 +6,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 
 import salgui
+from salgui.files.samples import load_sample
 from salgui.gui import theme
 from salgui.gui.widgets.colours import Ramp
 from salgui.scene.scene import Scene

@@ -211,7 +211,7 @@ def _write_pdf(file: BinaryIO, drawing: Drawing, dpi: float) -> None:
         places[number] = file.tell()
         file.writelines([b"%d 0 obj\n" % number, *_pdf_image(pixels, more), b"\nendobj\n"])
 
-    placeholder = rb"(\d+) 0 obj\s*<<\s*/Type /XObject\s*/Subtype /Image\s*/Width (\d+)"
+    placeholder = rb"\n(\d+) 0 obj\s*<<\s*/Type /XObject\s*/Subtype /Image\s*/Width (\d+)"
     for number, width in re.findall(placeholder, data):
         pixels, mask = _for_print(pictures[int(width) - 1], drawing), ""
         if pixels.shape[2] == 4:

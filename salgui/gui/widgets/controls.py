@@ -57,7 +57,7 @@ class Control(QWidget):
         self.reset.clicked.connect(lambda: self.edit(self._default))
         self.setLayout(self.build(spec))
         self.refresh()
-        state.changed.connect(self._follow)
+        state.changed_in(group).connect(self._follow)
 
     def build(self, spec: Any) -> QBoxLayout:
         raise NotImplementedError

@@ -1,5 +1,7 @@
 """A panel of controls."""
 
+from collections.abc import Iterator
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QBoxLayout, QFrame, QScrollArea, QWidget
@@ -22,29 +24,35 @@ class Form(Panel):
     ) -> None:
         super().__init__(state)
         self.controls: dict[str, Control] = {}
-        rows: list[QWidget | QBoxLayout] = []
-        for part in parts:
-            if not isinstance(part, str):
-                rows.append(part)
-                continue
-            group, _, only = part.partition(".")
-            for name in [only] if only else state.scene.group(group).specs():
-                self.controls[name] = control(state, group, name)
-                rows.append(self.controls[name])
-        layout = column(*rows, spacing=4)
-        layout.setContentsMargins(10, 4, 8, 4)
-        layout.addStretch()
-        content = holding(layout)
+        self._parts, self._width = parts, 0.0
+        self._rows = column(spacing=4)
+        self._rows.setContentsMargins(10, 4, 8, 4)
         area = QScrollArea(widgetResizable=True)
         area.setFrameShape(QFrame.Shape.NoFrame)
-        area.setWidget(content)
+        area.setWidget(holding(self._rows))
         area.setBackgroundRole(QPalette.ColorRole.Base)
         area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        width = max(content.minimumSizeHint().width() + 16, 20 * self.fontMetrics().height())
+        self.arrange(area, top)
+
+    def build(self) -> Iterator[None]:
+        for part in self._parts:
+            if isinstance(part, QBoxLayout):
+                self._rows.addLayout(part)
+            elif isinstance(part, QWidget):
+                self._rows.addWidget(part)
+            else:
+                group, _, only = part.partition(".")
+                for name in [only] if only else self.state.scene.group(group).specs():
+                    self.controls[name] = added = control(self.state, group, name)
+                    self._rows.addWidget(added)
+                    added.ensurePolished()
+                    added.sizeHint()  # which it keeps, and which takes a while
+                    yield
+        self._rows.addStretch()
+        width = max(self._rows.totalMinimumSize().width() + 16, 20 * self.fontMetrics().height())
         self._width = width / theme.magnification()
         self.restyle()
-        self.arrange(area, top)
 
     def restyle(self) -> None:
         self.setMinimumWidth(width := round(self._width * theme.magnification()))

@@ -1,7 +1,7 @@
 """What is drawn on a canvas: images, lines, dots, bars and labels."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from itertools import compress
 
@@ -180,16 +180,25 @@ class Strokes(Layer):
         painter.drawLines(*lines.drawargs())
 
 
-def paint_symbol(
-    painter: QPainter, at: QPointF, symbol: str, size: float, fill: str, edge: str, width: float = 1
+def paint_symbols(
+    painter: QPainter,
+    places: Iterable[Sequence[float]],
+    symbol: str,
+    size: float,
+    fill: str,
+    edge: str,
+    width: float = 1,
 ) -> None:
-    """Draw one of pyqtgraph's symbols, such as "o", "s", "d" or "+". A colour of "" is none."""
+    """At each (x, y) draw a symbol of pyqtgraph's, such as "o" or "+". A colour of "" is none."""
     size *= theme.magnification()
     painter.setRenderHint(Hint.Antialiasing)
     painter.setPen(theme.pen(edge, width) if edge else Qt.PenStyle.NoPen)
     painter.setBrush(theme.colour(fill) if fill else Qt.BrushStyle.NoBrush)
-    path: QPainterPath = Symbols[symbol]
-    painter.drawPath(QTransform(size, 0, 0, size, at.x(), at.y()).map(path))
+    one, path = QTransform.fromScale(size, size).map(Symbols[symbol]), QPainterPath()
+    path.setFillRule(Qt.FillRule.WindingFill)
+    for x, y in places:
+        path.addPath(one.translated(x, y))
+    painter.drawPath(path)
 
 
 @lru_cache(64)
@@ -199,12 +208,12 @@ def _sprite(look: tuple, ratio: float, magnification: float, _: theme.Theme) -> 
     sprite.fill(Qt.GlobalColor.transparent)
     with QPainter(sprite) as painter:
         painter.scale(ratio, ratio)
-        paint_symbol(painter, QPointF(side, side) / (2 * ratio), *look)
+        paint_symbols(painter, [[side / (2 * ratio)] * 2], *look)
     return sprite
 
 
 class Dots(Layer):
-    """A symbol at each of some points, as for `paint_symbol`."""
+    """A symbol at each of some points, as for `paint_symbols`."""
 
     clipped = False
 
@@ -228,8 +237,11 @@ class Dots(Layer):
         if not len(places := places[frame.holds(places)]):
             return
         if theme.in_figure():
-            for x, y in places.tolist():
-                paint_symbol(painter, QPointF(x, y), *self.look)
+            # One shape is far quicker, and looks the same if it has no edge and hides all behind.
+            _, _, fill, edge, _ = self.look
+            plain = fill and not edge and theme.colour(fill).alpha() == 255
+            for group in [places] if plain else places[:, None]:
+                paint_symbols(painter, group.tolist(), *self.look)
             return
         ratio = painter.device().devicePixelRatioF()
         sprite = _sprite(self.look, ratio, theme.magnification(), theme.current())

@@ -1,11 +1,11 @@
 """A legend that runs on as many lines as it needs."""
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QLineF, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QSizePolicy
 
 from salgui.gui import theme
-from salgui.gui.widgets.layers import paint_symbol
+from salgui.gui.widgets.layers import paint_symbols
 from salgui.gui.widgets.sheet import LEFT, Sheet, write
 
 LINES = {"line": Qt.PenStyle.SolidLine, "dotted": Qt.PenStyle.DotLine}
@@ -60,6 +60,6 @@ class Legend(Sheet):
                     painter.setPen(pen)
                     painter.drawLine(QLineF(x, y, x + line, y))
                 else:
-                    paint_symbol(painter, QPointF(x + 0.6 * line, y), mark, 10, colour, "")
+                    paint_symbols(painter, [(x + 0.6 * line, y)], mark, 10, colour, "")
                 write(painter, QRectF(x + 1.3 * line, y, 0, 0), text, LEFT)
                 x += width

@@ -1,18 +1,19 @@
 """The base of every dock's content."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QBoxLayout, QGridLayout, QSizePolicy, QWidget
+from PySide6.QtGui import QPalette, QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QGridLayout, QWidget
 
 from salgui.gui import theme
 from salgui.gui.job import Job
 from salgui.gui.state import State
 from salgui.gui.widgets.basics import column, holding, label, sentence
+from salgui.gui.widgets.cover import Cover
 from salgui.gui.widgets.steady import Steady
 from salgui.gui.worker import Failure, Task
 from salgui.scene.scene import Scene
@@ -51,12 +52,15 @@ class Panel(QWidget):
         self.caption = label(role="caption", wrap=True)
         self.caption.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.caption.setIndent(0)
-        self.message = label(role="message", wrap=True)
-        self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.message.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.badge = label(role="badge")
+        self.cover = Cover(self)
+        self.message, self.badge = self.cover.message, self.cover.badge
+        self._tools: QWidget | None = None
         self._late = QTimer(self, singleShot=True, interval=_STALE_AFTER_MS)
         self._late.timeout.connect(partial(self._mark, "Updating…"))
+
+    def build(self) -> Iterator[None]:
+        """Finish a panel that takes long to make, in short steps, once it is in its dock."""
+        yield from ()
 
     def arrange(
         self, body: QWidget | QBoxLayout, tools: QBoxLayout | None = None, caption_lines: int = 0
@@ -73,15 +77,15 @@ class Panel(QWidget):
         grid.setSpacing(0)
         if tools:
             tools.setContentsMargins(8, 3, 4, 3)
-            bar = holding(tools)
+            self._tools = bar = holding(tools)
             bar.setProperty("screen_only", True)
             grid.addWidget(bar, 0, 0)
         grid.addLayout(content, 1, 0)
         grid.setRowStretch(1, 1)
-        grid.addWidget(self.message, 1, 0)
-        grid.addWidget(self.badge, 1, 0, Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignRight)
-        self.message.hide()
-        self.badge.hide()
+        self.cover.raise_()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._cover(self.badge.text(), self.message.text())
 
     def need(
         self, compute: Callable[[Scene], Any], draw: Callable[[Any], None], follows: bool = False
@@ -138,9 +142,9 @@ class Panel(QWidget):
             self._cover(text, "Getting ready…" if waiting else self.message.text())
 
     def _cover(self, badge: str, message: str) -> None:
-        for widget, text in ((self.badge, badge), (self.message, message)):
-            widget.setText(text)
-            widget.setVisible(bool(text))
+        if badge or message or self.badge.text() or self.message.text():
+            top = self._tools.sizeHint().height() if self._tools else 0
+            self.cover.say(badge, message, self.rect().adjusted(0, top, 0, 0))
 
     def _receive(self, need: _Need, scene: Scene, result: Any) -> None:
         new = result is not need.result

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import salgui.analysis as analysis
@@ -52,7 +53,11 @@ class AuditForm(Form):
         for name, each in self.buttons.items():
             each.clicked.connect(lambda _=False, name=name: self.commanded.emit(name))
         self.need(lambda scene: analysis.audit.run.reading(scene), self._adapt)
-        self.watch(job, self._draw)
+        self._job = job
+
+    def build(self) -> Iterator[None]:
+        yield from super().build()
+        self.watch(self._job, self._draw)
 
     def _forget(self) -> None:
         if self._source != self.state.scene.audited:

@@ -86,10 +86,11 @@ class Displays(QTableWidget):
         self.fill()
 
     def fill(self) -> None:
+        if not self.summary:  # whose modules only the worker may load
+            return
         first, shown = max(self.rowAt(0), 0), analysis.audit.summary.shown
         count = self.viewport().height() // self.verticalHeader().defaultSectionSize() + 2
         for place, each in enumerate(self.rows[first : first + count], first):
-            assert self.summary
             for across, key in enumerate(self.columns):
                 if not (cell := self.item(place, across)):
                     self.setItem(place, across, cell := QTableWidgetItem())

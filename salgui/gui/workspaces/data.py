@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -56,9 +57,12 @@ class DataForm(Form):
         self.close_data.clicked.connect(
             lambda: state.set(replace(state.scene, data=None, map_folders=()))
         )
-        self._adapt(None)
         self.need(lambda scene: analysis.gaze.settings(scene), self._adapt)
         self.need(lambda scene: analysis.gaze.status(scene), self._report)
+
+    def build(self) -> Iterator[None]:
+        yield from super().build()
+        self._adapt(None)
 
     def _report(self, text: str) -> None:
         scene = self.state.scene

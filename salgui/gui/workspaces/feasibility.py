@@ -108,6 +108,7 @@ class PlanesPanel(Panel):
         self.need(lambda scene: stages.feasibility.marks(scene), self._draw_marks, follows=True)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
         self._fit()
 
     def _fit(self) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -47,9 +48,12 @@ class LessonPanel(Form):
         for name, each in self.buttons.items():
             each.setCheckable(False)
             each.clicked.connect(lambda _=False, name=name: self.commanded.emit(name))
-        course.changed.connect(self._follow)
-        self._follow()
         self.need(self._setting, self._adapt)
+
+    def build(self) -> Iterator[None]:
+        yield from super().build()
+        self._course.changed.connect(self._follow)
+        self._follow()
 
     def _setting(self, scene: Scene) -> Setting | None:
         about_graph = any(name.startswith("popout.") for name in self._names)

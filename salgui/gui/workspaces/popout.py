@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -44,8 +45,11 @@ class PopoutForm(Form):
         super().__init__(
             state, *(f"graph.{name}" for name in names), "asymmetry.block_size", "popout"
         )
-        self._show_only("superpixels")
         self.need(lambda scene: stages.popout.setting(scene), self._adapt)
+
+    def build(self) -> Iterator[None]:
+        yield from super().build()
+        self._show_only("superpixels")
 
     def _show_only(self, kind: str) -> None:
         for name, kinds in ONLY_FOR.items():

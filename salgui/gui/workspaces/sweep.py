@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     from salgui.analysis.sweep import Sweep
 
 Cell = tuple[int, ...]
-_AT_ONCE = 40  # thumbnails that are coloured for one frame
+_AT_ONCE = 25  # thumbnails that are coloured for one frame
 
 
 def sweep_key(scene: Scene) -> object:
@@ -51,7 +51,7 @@ class SweepForm(Form):
         self.export.clicked.connect(lambda: self.commanded.emit("export_sweep"))
         self.need(
             lambda scene: analysis.sweep.usual_score(scene, scene.sweep.names),
-            self.controls["score"].set_automatic,
+            lambda score: self.controls["score"].set_automatic(score),
         )
         self.need(lambda scene: scene.sweep, self._adapt)
 
