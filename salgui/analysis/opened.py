@@ -5,7 +5,6 @@ from __future__ import annotations
 import csv
 import io
 import os
-from collections import deque
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -65,7 +64,7 @@ class OpenScene:
 
     def sweep(self) -> list[dict[str, str]]:
         """The rows of the sweep's CSV file."""
-        (result,) = deque(analysis.sweep.sweep(self._scene, analysis.axes.axes_of(self._scene)), 1)
+        result = next(analysis.sweep.sweep(self._scene, analysis.axes.axes_of(self._scene)))
         return list(csv.DictReader(io.StringIO(result.as_csv())))
 
     def audit(self) -> list[dict[str, Any]]:

@@ -12,7 +12,7 @@ from salgui.analysis.evaluation import bootstrap, mean_of
 from salgui.analysis.metrics import METRICS, Truth
 from salgui.analysis.pacing import paced
 from salgui.files.tables import as_csv
-from salgui.models.compute import checkpoint
+from salgui.models.compute import checkpoint, stream
 from salgui.scene import popout
 from salgui.scene.cache import forgetting
 from salgui.scene.reach import overlap
@@ -23,15 +23,16 @@ from salgui.scene.verdict import verdict
 from salgui.stimuli.stimulus import Display
 
 THUMBNAIL_SIDE = 160
+Cell = tuple[int, ...]
 
 
-def scene_at(scene: Scene, axes: tuple[Axis, ...], cell: tuple[int, ...]) -> Scene:
+def scene_at(scene: Scene, axes: tuple[Axis, ...], cell: Cell) -> Scene:
     for axis, index in zip(axes, cell, strict=True):
         scene = scene.edited(axis.group, **{axis.name: axis.values[index]})
     return scene
 
 
-def _exactly(scene: Scene, axes: tuple[Axis, ...], cell: tuple[int, ...]) -> Scene:
+def _exactly(scene: Scene, axes: tuple[Axis, ...], cell: Cell) -> Scene:
     """A cell's scene, unless one σ had to push the other away from what was asked for."""
     asked = {"sigma1": scene.popout.sigma1, "sigma2": scene.popout.sigma2}
     asked |= {
@@ -88,13 +89,13 @@ class Sweep:
     score: str
     scores: np.ndarray
     held_out: np.ndarray | None
-    thumbnails: dict[tuple[int, ...], np.ndarray]
+    thumbnails: dict[Cell, np.ndarray]
     problems: tuple[str, ...]
     done: int
     total: int
 
     @property
-    def best(self) -> tuple[int, ...] | None:
+    def best(self) -> Cell | None:
         if np.isnan(self.scores).all():
             return None
         place = np.nanargmax(-self.scores if self.score == "kl" else self.scores)
@@ -161,28 +162,31 @@ def sweep(
         )
     if score in METRICS and not (whole or truth):
         raise ValueError(f"the score {score} needs fixations on this stimulus")
-    pictures, problems = {}, []
+    pictures, problems, failures = {}, list[str](), dict[Cell, set[str]]()
     scores = np.full((max(len(entries), 1), *shape), np.nan)
     # Seeded, so that the halves are the same in every sweep of a data set.
     choosing = np.random.default_rng(0).permutation(len(scores)) % 2 == 0
 
-    def measured(shown: Scene, cell: tuple[int, ...], known: Truth | None) -> float:
+    def measured(shown: Scene, cell: Cell, known: Truth | None) -> float:
         checkpoint()
         try:
             return _measure(_exactly(shown, axes, cell), score, known if score in METRICS else None)
         except ValueError as error:
-            problems.append(str(error))
+            failures.setdefault(cell, set()).add(str(error))
             return np.nan
 
+    def on_stimulus(cell: Cell) -> tuple[float, np.ndarray | None]:
+        value = np.nan if whole else measured(scene, cell, truth)
+        if not (thumbnails and (whole or np.isfinite(value))):
+            return value, None
+        return value, gaze.thumbnail(picture(scene_at(scene, axes, cell), score), THUMBNAIL_SIDE)
+
     def steps() -> Iterator[None]:
-        for cell in cells if thumbnails or not whole else ():
-            if not whole:
-                scores[(0, *cell)] = measured(scene, cell, truth)
-            if thumbnails and (whole or np.isfinite(scores[(0, *cell)])):
-                checkpoint()
-                pictures[cell] = gaze.thumbnail(
-                    picture(scene_at(scene, axes, cell), score), THUMBNAIL_SIDE
-                )
+        wanted = cells if thumbnails or not whole else []
+        for cell, (value, thumbnail) in zip(wanted, stream(on_stimulus, wanted), strict=True):
+            scores[(0, *cell)] = value
+            if thumbnail is not None:
+                pictures[cell] = thumbnail
             yield None
         rows = gaze.over_images(
             scene, entries, lambda shown, _, known: [measured(shown, c, known) for c in cells]
@@ -198,13 +202,14 @@ def sweep(
 
     def so_far(done: int) -> Sweep:
         held_out = bootstrap(scores[~choosing]) if whole else None
-        trouble = tuple(dict.fromkeys(problems))
+        failed = (text for cell in cells for text in sorted(failures.get(cell, ())))
+        trouble = tuple(dict.fromkeys([*failed, *problems]))
         return Sweep(
             axes, score, mean_of(scores[choosing]), held_out, dict(pictures), trouble, done, total
         )
 
     with forgetting():
         yield from map(so_far, paced(steps(), total, report_every))
-    if np.isnan(scores).all() and problems:
-        raise ValueError(problems[0])
-    yield so_far(total)
+    if (result := so_far(total)).problems and np.isnan(scores).all():
+        raise ValueError(result.problems[0])
+    yield result

@@ -60,7 +60,7 @@ def _run(options: Namespace) -> int:
     scene = Scene(saved.stimulus if saved else blank(), audited=source, **groups)
     table, kept = run.trials(scene).table, [options.kept] if options.kept else []
     for paths, suffixes in ((options.output, report.SUFFIXES), (kept, SUFFIXES)):
-        check_outputs(paths, suffixes, [table.path] if table else [])
+        check_outputs(paths, suffixes, {table.path: "conditions table"} if table else {})
     outputs = [each.parent.resolve(strict=True) / each.name for each in (*options.output, *kept)]
     if len(set(outputs)) < len(outputs):
         raise ValueError("two outputs name the same file")

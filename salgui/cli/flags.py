@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from salgui.files.errors import explain
+from salgui.files.inputs import Inputs, spare
 from salgui.models.fields import ByName, Choice, Number, Parameters, Spec, Subset, Switch
 from salgui.scene.presets import presets
 
@@ -141,15 +142,8 @@ def follow(results: Iterable[Any]) -> Any:
     return result
 
 
-def _identity(path: Path) -> tuple[int, int]:
-    status = path.stat()
-    return status.st_dev, status.st_ino
-
-
-def check_outputs(outputs: Iterable[Path], suffixes: Sequence[str], inputs: Iterable[Path]) -> None:
-    sources = {_identity(each) for each in inputs if each.exists()}
+def check_outputs(outputs: Sequence[Path], suffixes: Sequence[str], inputs: Inputs) -> None:
     for output in outputs:
         if output.suffix.lower() not in suffixes:
             raise ValueError(f"{output}: the name must end in {', '.join(suffixes)}")
-        if output.exists() and _identity(output) in sources:
-            raise ValueError(f"{output}: refusing to replace an input")
+    spare(inputs, outputs)

@@ -69,11 +69,11 @@ def _run(options: Namespace) -> int:
     groups["asymmetry"].require_selection()
     saved = scene_of(options, "" if options.images else "IMAGE")
     outputs = _outputs(options.images or [options.scene], options.output, options.format)
-    check_outputs(outputs, SUFFIXES, options.images)
+    check_outputs(outputs, SUFFIXES, dict.fromkeys(options.images, "image"))
 
     from salgui.files.images import read_pixels
     from salgui.files.output import write_map
-    from salgui.models.compute import stream
+    from salgui.models.compute import CORES, stream
 
     model = getattr(salgui, f"{options.model}_saliency")
     chosen = asdict(groups["finish"])
@@ -94,7 +94,8 @@ def _run(options: Namespace) -> int:
         return None
 
     failed = False
-    for index, problem in enumerate(stream(convert, range(len(outputs)))):
+    threads = CORES + (CORES + 1) // 2  # some are always waiting for the disk
+    for index, problem in enumerate(stream(convert, range(len(outputs)), threads)):
         if problem:
             complain(problem)
             failed = True

@@ -16,6 +16,7 @@ from salgui.cli.flags import (
     saved_of,
 )
 from salgui.cli.windows import add_scene_flags, read_scene
+from salgui.files.inputs import inputs_of, spare
 from salgui.gui.figures.options import STEPS, USUAL_STEPS, FigureOptions
 from salgui.models.fields import Number
 from salgui.scene.parameters import GROUPS, flag_groups
@@ -104,17 +105,17 @@ def _render(options: Namespace) -> int:
     if not (options.file or options.sample or options.scene):
         raise ValueError("give FILE or --sample")
     path, figure = options.output, read_parameters(options, FIGURE)["figure"]
-    suffix, inputs = path.suffix.lower(), [options.file, options.table, options.scene]
+    suffix, inputs = (
+        path.suffix.lower(),
+        dict.fromkeys([options.file, options.table, options.scene], "input"),
+    )
     if suffix == ".gif" and not options.animate:
         raise ValueError(f"{path}: a GIF is an animation, and needs --animate")
     suffixes = (".gif", ".png", ".apng") if options.animate else (".png", ".pdf", ".svg", *ARRAYS)
-    check_outputs([path], ARRAYS if options.arrays else suffixes, filter(None, inputs))
+    check_outputs([path], ARRAYS if options.arrays else suffixes, inputs)
     path.parent.stat()
     size, scene = _size(options, figure), read_scene(options)
-
-    from salgui.files.inputs import refuse_input
-
-    refuse_input(path, scene)
+    spare(inputs_of(scene), [path])
     if suffix in ARRAYS:
         from salgui.files.arrays import write_arrays
 

@@ -20,6 +20,7 @@ from salgui.cli.flags import (
     read_parameters,
     scene_of,
 )
+from salgui.files.inputs import inputs_of
 from salgui.scene.parameters import GROUPS
 from salgui.scene.study import MODELS, SCORES, SWEPT, SWEPT_GROUPS, DataSource, SweepParameters
 
@@ -49,12 +50,9 @@ def _last(results: Iterator[Any]) -> Any:
 
 def _check(output: Path | None, suffixes: tuple[str, ...], scene: Scene) -> None:
     """Refuse an output that cannot be written, before the long run and not after it."""
-    from salgui.files.datasets import table_of
-
     if output:
         output.parent.stat()
-        table = table_of(scene.data) if scene.data else None
-        check_outputs([output], suffixes, [table] if table else [])
+        check_outputs([output], suffixes, inputs_of(scene))
 
 
 def _add_evaluate_flags(parser: Parser) -> None:

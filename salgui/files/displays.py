@@ -2,8 +2,9 @@
 
 import csv
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ import numpy as np
 from PIL import Image
 
 from salgui.files.output import drafting
-from salgui.models.compute import checkpoint
+from salgui.models.compute import stream
 from salgui.stimuli.generate import ItemTable, item_table
 from salgui.stimuli.recipes import MAX_DISPLAYS
 from salgui.stimuli.render import coverage, render
@@ -86,6 +87,15 @@ def _pictures(table: ItemTable) -> dict[str, np.ndarray]:
     return {"images": render(table), **masks}
 
 
+def _draw(folder: Path, display: Display) -> tuple[dict[str, Any], ItemTable]:
+    """Write a display's pictures, and return its row and its items."""
+    row = _describe(display, table := item_table(display))
+    for name, pixels in _pictures(table).items():
+        (folder / name).mkdir(exist_ok=True)
+        Image.fromarray(pixels).save(folder / name / row["image"], compress_level=2)
+    return row, table
+
+
 def write_displays(
     folder: Path, displays: list[Display], progress: Callable[[int], None] = lambda done: None
 ) -> None:
@@ -98,14 +108,9 @@ def write_displays(
         with (
             _table(draft / "displays.csv") as add_display,
             _table(draft / "items.csv") as add_items,
+            closing(stream(partial(_draw, draft), displays)) as drawn,  # before the draft goes
         ):
-            for done, display in enumerate(displays, 1):
-                checkpoint()
-                table = item_table(display)
-                row = _describe(display, table)
-                for name, pixels in _pictures(table).items():
-                    (draft / name).mkdir(exist_ok=True)
-                    Image.fromarray(pixels).save(draft / name / row["image"], compress_level=2)
+            for done, (row, table) in enumerate(drawn, 1):
                 add_display([row])
                 add_items(_list_items(row["image"], table.items))
                 progress(done)

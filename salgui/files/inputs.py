@@ -1,14 +1,33 @@
-"""Keep an export from replacing what a scene was read from."""
+"""Keep an output from replacing what it was made from."""
 
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from salgui.scene.scene import Scene
+if TYPE_CHECKING:
+    from salgui.scene.scene import Scene
+
+Inputs = Mapping[Path | None, str]  # what each is called
 
 
-def refuse_input(path: Path, scene: Scene) -> None:
-    if not path.exists():
-        return
+def _identity(path: Path) -> tuple[int, int]:
+    status = path.stat()
+    return status.st_dev, status.st_ino
+
+
+def spare(inputs: Inputs, outputs: Iterable[Path]) -> None:
+    kinds = {_identity(path): kind for path, kind in inputs.items() if path and path.exists()}
+    for path in outputs:
+        if path.exists() and (kind := kinds.get(_identity(path))):
+            raise ValueError(
+                f"{path} is the {kind}: refusing to replace it, so choose another name"
+            )
+
+
+def inputs_of(scene: Scene) -> Inputs:
     inputs = {
         getattr(each.stimulus, "path", None): "image" for each in (scene, scene.pinned or scene)
     }
@@ -17,6 +36,4 @@ def refuse_input(path: Path, scene: Scene) -> None:
 
         with suppress(ValueError, OSError):
             inputs[table_of(scene.data)] = "fixation table"
-    for source, kind in inputs.items():
-        if source and source.exists() and path.samefile(source):
-            raise ValueError(f"{path} is the {kind}: choose another name")
+    return inputs

@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextvars import ContextVar, copy_context
 from functools import cache
@@ -76,7 +76,9 @@ def share(work: Callable[[T], object], parts: Sequence[T]) -> None:
             helper.result()
 
 
-def stream(work: Callable[[T], R], parts: Iterable[T]) -> Iterator[R]:
+def stream(
+    work: Callable[[T], R], parts: Iterable[T], threads: int = CORES
+) -> Generator[R, None, None]:
     """Yield the results in order, computing on every core but only a few parts ahead."""
     pending: deque[Future[R]] = deque()
 
@@ -90,8 +92,8 @@ def stream(work: Callable[[T], R], parts: Iterable[T]) -> Iterator[R]:
     try:
         for part in parts:
             checkpoint()
-            pending.append(_pool("batch", CORES).submit(copy_context().run, attend, part))
-            if len(pending) > CORES:
+            pending.append(_pool("batch", threads).submit(copy_context().run, attend, part))
+            if len(pending) > threads:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()

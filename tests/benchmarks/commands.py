@@ -45,6 +45,7 @@ def rows(folder):
     batch = " ".join(write_study(folder, 100))
     Image.fromarray(unseen(6000, 4000)[1]).save(folder / "large.jpg")
     Image.fromarray(display(48)).save(folder / "items.png")
+    many = "--vary block-size=4:64:30 --vary blur=1:30:30"
     for title, line in {
         "`salgui --help`": "--help",
         "`salgui map`, 1024×768": "map 0.jpg -o map.npy",
@@ -55,7 +56,9 @@ def rows(folder):
         "`salgui popout`, a photograph of 24 megapixels": "popout large.jpg",
         "`salgui evaluate`, those 100 images, three models": "evaluate . --table t.csv",
         "`salgui sweep`, 16 sizes": "sweep 0.jpg --vary block-size=4:64:16 --score peak",
+        "`salgui sweep`, 900 settings": f"sweep 0.jpg {many} --score peak",
         "`salgui generate`": "generate -o set{}",
+        "`salgui generate`, 200 displays": "generate --count 200 -o sets{}",
         "`salgui render`, 1024×768": "render 0.jpg -o view.png",
     }.items():
         runs = [once(folder, line.format(number)) for number in range(3)]

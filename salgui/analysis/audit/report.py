@@ -7,6 +7,7 @@ from pathlib import Path
 
 from salgui.analysis.audit.run import Audit
 from salgui.analysis.audit.summary import COLUMNS, Summary, shown
+from salgui.files.inputs import spare
 from salgui.files.output import replacing
 from salgui.files.tables import as_csv, write_text
 from salgui.models.ticks import round_ticks
@@ -48,8 +49,8 @@ def as_text(summary: Summary) -> str:
 
 
 def _spare_table(path: Path, audit: Audit) -> None:
-    if audit.trials.table and path.exists() and path.samefile(audit.trials.table.path):
-        raise ValueError(f"{path} is the conditions table: choose another name")
+    if table := audit.trials.table:
+        spare({table.path: "conditions table"}, [path])
 
 
 def write_audit(path: Path, summary: Summary) -> None:

@@ -30,9 +30,8 @@ from salgui.scene.scene import Scene
 from salgui.scene.study import CUT_SCORES, SCORES, SWEPT
 
 if TYPE_CHECKING:
-    from salgui.analysis.sweep import Sweep
+    from salgui.analysis.sweep import Cell, Sweep
 
-Cell = tuple[int, ...]
 _AT_ONCE = 25  # thumbnails that are coloured for one frame
 
 
