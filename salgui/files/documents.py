@@ -42,7 +42,8 @@ def reading_document(path: Path, *kinds: str) -> Iterator[dict[str, Any]]:
     try:
         document = _parse(path)
     except (ValueError, RecursionError, LookupError, TypeError) as error:
-        raise ValueError(f"{path}: it is damaged, or is no salgui {kinds[0]} ({error})") from None
+        cause = str(error).partition(" (char ")[0]  # a count that leaves out the long lines
+        raise ValueError(f"{path}: it is damaged, or is no salgui {kinds[0]} ({cause})") from None
     if not isinstance(document, dict) or document.get("format") not in [
         f"salgui {k}" for k in kinds
     ]:

@@ -31,20 +31,19 @@ class Panels(dict[str, Panel]):
             self._docks[name].setWidget(panel)
             yield from panel.build()
             panel.ensurePolished()
+            yield
             self[name] = panel
         finally:  # after a failure it is begun anew
             self._begun.pop(name, None)
-        yield
 
     def __missing__(self, name: str) -> Panel:
         for _ in self._steps(name):
             pass
         return self[name]
 
-    def prepare(self, names: Iterable[str]) -> bool:
-        """Build for half a frame. Say whether they were all there before, so no time has gone."""
-        missing, deadline = [each for each in names if each not in self], time.monotonic() + _TURN
-        for _ in (step for name in missing for step in self._steps(name)):
+    def prepare(self, names: Iterable[str]) -> None:
+        """Go on building these for half a frame."""
+        deadline = time.monotonic() + _TURN
+        for _ in (step for name in names for step in self._steps(name)):
             if time.monotonic() > deadline:
                 break
-        return not missing

@@ -131,8 +131,9 @@ class Docks(QObject):
             return
         if saved:
             self._layouts[self.current] = saved
-        # An empty window has nothing to keep responsive.
-        if any(self._seen.values()) and not self.panels.prepare(leaves(self._layout())):
+        missing = [name for name in leaves(self._layout()) if name not in self.panels]
+        if missing and any(self._seen.values()):  # an empty window has nothing to keep responsive
+            self.panels.prepare(missing)
             self._turn.start()
             return
         self.reset()

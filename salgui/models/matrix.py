@@ -36,7 +36,8 @@ class Matrix(NamedTuple):
         if self.entries.ndim == 1:
             return [slice(0, self.scale.size)]
         overlap = self.layout[-1] * (len(self.recurrence) - 1)  # which both neighbours compute
-        return strips(self.scale.size, work, max(_WORTH_SHARING, 4 * overlap * work))
+        nodes = min(20 * overlap, self.scale.size // 2 + 1)
+        return strips(self.scale.size, work, max(_WORTH_SHARING, nodes * work))
 
     def banded(self) -> "Matrix | None":
         """In float32 and by diagonals, which is five times faster; None unless they are full."""

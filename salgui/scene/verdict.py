@@ -124,7 +124,7 @@ def _verdict(stimulus: Stimulus, choice: GraphParameters, parameters: PopoutPara
     found = survey(stimulus, choice)
     count = len(found.items)
     findings = [*_findings(stimulus, choice, parameters, count)] if count >= LEAST_ITEMS else []
-    findings.sort(key=lambda each: each.rank, reverse=True)
+    findings.sort(key=lambda each: (each.rank, each.members.any()), reverse=True)
     text = " ".join([sentence(found.items, findings, isinstance(stimulus, Picture)), *found.notes])
     return Verdict(text, "items", found.items, found.left_out, tuple(findings))
 

@@ -1,6 +1,6 @@
 """What a panel lays over its view: a badge in the corner, and a message in place of a result."""
 
-from PySide6.QtCore import QRect, Qt
+from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtWidgets import QWidget
 
 from salgui.gui.widgets.basics import label
@@ -23,7 +23,12 @@ class Cover(QWidget):
             widget.setText(text)
             widget.setVisible(bool(text))
         if badge:
-            corner.setSize(self.badge.sizeHint())
+            self.badge.setWordWrap(False)
+            size = self.badge.sizeHint()
+            if size.width() > view.width():
+                self.badge.setWordWrap(True)
+                size = QSize(view.width(), self.badge.heightForWidth(view.width()))
+            corner.setSize(size)
             corner.moveBottomRight(view.bottomRight())
         self.setGeometry(view if message else corner)
         self.message.setGeometry(self.rect())
