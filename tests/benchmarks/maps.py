@@ -25,8 +25,11 @@ def check(image):
 
 
 def asymmetry(images, size, seconds=1.0):
-    ours = mean_ms(partial(asymmetry_saliency, block_size=size), images, seconds)
-    return ours, mean_ms(partial(peers.numpy_blocks, size=size), images, seconds)
+    """salgui's time and NumPy's, taken in turns so that a slow spell of the machine hits both."""
+    both = partial(asymmetry_saliency, block_size=size), partial(peers.numpy_blocks, size=size)
+    turns = 5 if seconds > 0.1 else 1
+    times = [[mean_ms(each, images, seconds / turns) for each in both] for _ in range(turns)]
+    return np.median(times, axis=0)
 
 
 def rows():
@@ -42,7 +45,7 @@ def rows():
     quick = {size: asymmetry([images[size % 3]], size, 0.05) for size in range(2, 129)}
     for peer, badness in {NUMPY: lambda t: t[0] / t[1], FINE: lambda t: t[0]}.items():
         suspects = {2, 3, 127, *sorted(quick, key=lambda size: badness(quick[size]))[-3:]}
-        again = {size: asymmetry(images, size, 0.3) for size in suspects}
+        again = {size: asymmetry(images, size) for size in suspects}
         size = max(again, key=lambda size: badness(again[size]))
         ours, theirs = again[size]
         title = f"The worst block size of all 127: {size}"

@@ -37,6 +37,14 @@ def nodes(times, **options):
     return partial(salgui.solve_popout, rgb2lab(photograph(times, 256, 256)), radius=3, **options)
 
 
+def texture(times):
+    """One odd patch, whose eigenvalue stands as far from the rest at any size."""
+    side = round(256 * times**0.5)
+    angles = np.random.default_rng(0).normal(0, 8, (side, side))
+    angles[40:44, 50:54] += 45
+    return partial(salgui.solve_popout, angles, radius=3, period=180, saturate=True)
+
+
 def edges(times):
     radius = 9.55 if times > 1 else 3  # 292 neighbours, and 28
     return partial(salgui.solve_popout, rgb2lab(photograph(1, 256, 256)), radius=radius)
@@ -55,7 +63,8 @@ CASES = {
     "Asymmetry: pixels, from 1024×768": asymmetry,
     "Itti–Koch: pixels, from 1024×768": itti,
     "`find_popout`: pixels and items, from 48 in 1024×768": verdict,
-    "Popout: pixels, from 256×256": nodes,
+    "Popout: pixels of a texture with one figure, from 256×256": texture,
+    "Popout: pixels of a photograph, from 256×256": nodes,
     "The same, attraction with δ = 0": partial(nodes, delta=0, interaction="attraction"),
     "Popout on 256×256: edges, from radius 3": edges,
     "`map`: images, from 20": maps,
