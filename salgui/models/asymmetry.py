@@ -35,24 +35,28 @@ def _mix(values: np.ndarray, weights: np.ndarray, out: np.ndarray) -> None:
 def _measure(
     data: np.ndarray,
     unit: np.float32,
-    rows: np.ndarray,
+    size: int,
+    top: int,
     left: int,
     half: np.ndarray,
     values: np.ndarray,
     weights: np.ndarray,
     mixed: np.ndarray,
 ) -> None:
-    size = rows.shape[1]
+    """For rows of blocks that begin at the pixel (−left, top), which may be outside the level."""
     step, line = max(_BAND_ROWS // size, 1), 3 * mixed.shape[1] * size
-    room = np.zeros((step * size + 1) * line + WIDTH * size, np.float32)
-    for first in range(0, len(rows), step):
-        wanted = rows[first : first + step]
-        start, stop = wanted[0, 0], wanted[-1, -1] + 1
+    room = np.empty((step * size + 1) * line + WIDTH * size, np.float32)
+    for first in range(0, len(values), step):
+        part = values[first : first + step]
+        rows = np.arange(top + first * size, top + (first + len(part)) * size)
+        rows = np.minimum(np.maximum(rows, 0), len(data) - 1)
+        start, stop = rows[0], rows[-1] + 1
         count = min(stop + stop % 2, len(data)) - start
         read_band(data, unit, start, left, room[: count * line].reshape(count, 3, -1), half)
-        measure_blocks(room, (wanted - start) * line, values[first : first + step])
+        room[count * line : count * line + WIDTH * size] = 0  # which the last lanes run into
+        measure_blocks(room, ((rows - start) * line).reshape(-1, size), part)
         if weights.size:
-            _mix(values[first : first + step], weights, mixed[first : first + step])
+            _mix(part, weights, mixed[first : first + step])
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,13 +120,17 @@ def _measured(
     level: Level, grid: Grid, half: np.ndarray, weights: np.ndarray
 ) -> tuple[BlockValues, np.ndarray]:
     """The block values. On the way, unless those are empty, write `half` and mix by `weights`."""
-    rows, source, left, across = grid.y.pixels(), level.source, grid.x.padding, grid.x.count
-    values = np.empty((len(rows), 6, 3 * across + -3 * across % WIDTH), np.float32)
-    mixed = np.empty((len(rows) * bool(weights.size), across), np.float32)
-    share(
-        lambda part: _measure(*source, rows[part], left, half, values[part], weights, mixed[part]),
-        strips(len(rows), across * grid.x.size**2, 150_000),
-    )
+    (down, across), size = (grid.y.count, grid.x.count), grid.x.size
+    source, top, left = level.source, -grid.y.padding, grid.x.padding
+    values = np.empty((down, 6, 3 * across + -3 * across % WIDTH), np.float32)
+    mixed = np.empty((down * bool(weights.size), across), np.float32)
+
+    def fill(part: slice) -> None:
+        _measure(
+            *source, size, top + part.start * size, left, half, values[part], weights, mixed[part]
+        )
+
+    share(fill, strips(down, across * size**2, 150_000))
     return BlockValues(grid, values), mixed
 
 
@@ -134,10 +142,10 @@ def measure(level: Level, grid: Grid) -> BlockValues:
 def _weights(parameters: AsymmetryParameters) -> np.ndarray:
     """What each slot and channel of one scale counts in the mean of the selected feature maps."""
     parameters.require_selection()
-    weights = np.zeros((6, 3), np.float32)
-    for element in parameters.elements:
-        weights[SLOTS[element]] += [channel in parameters.channels for channel in CHANNELS]
-    return weights / (weights.sum() * len(parameters.scales))
+    slots, channels = [SLOTS[each] for each in parameters.elements], parameters.channels
+    maps = len(slots) * len(channels) * len(parameters.scales)
+    shares = [[slots.count(slot) * (c in channels) / maps for c in CHANNELS] for slot in range(6)]
+    return np.array(shares, np.float32)
 
 
 def combine(

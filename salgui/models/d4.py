@@ -113,5 +113,7 @@ def measure_blocks(band: np.ndarray, rows: np.ndarray, out: np.ndarray) -> None:
         _measure(band, rows, 2, out)
     elif rows.shape[1] == 3:
         _measure(band, rows, 3, out)
+    elif rows.shape[1] == 4:
+        _measure(band, rows, 4, out)
     else:
         _measure(band, rows, rows.shape[1], out)

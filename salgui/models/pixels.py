@@ -31,12 +31,14 @@ def as_rgb(image: ArrayLike) -> np.ndarray:
         dtype = np.dtype(np.float32)
     elif dtype not in (np.uint8, np.uint16):
         raise ValueError(f"the image must be uint8, uint16 or float, not {dtype}")
-    return frozen(np.ascontiguousarray(np.broadcast_to(pixels, (*pixels.shape[:2], 3)), dtype))
+    if pixels.shape[2] == 1:
+        pixels = np.broadcast_to(pixels, (*pixels.shape[:2], 3))
+    return frozen(np.ascontiguousarray(pixels, dtype))
 
 
 def white(pixels: np.ndarray) -> float:
     """The value that stands for 1."""
-    return 1.0 if pixels.dtype.kind == "f" else float(np.iinfo(pixels.dtype).max)
+    return 1.0 if pixels.dtype.kind == "f" else 256.0**pixels.itemsize - 1
 
 
 def as_float(pixels: np.ndarray) -> np.ndarray:

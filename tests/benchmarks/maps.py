@@ -1,5 +1,7 @@
 """The saliency maps beside NumPy and OpenCV."""
 
+import ctypes
+import sys
 from functools import partial
 
 import numpy as np
@@ -10,6 +12,7 @@ from numpy.testing import assert_allclose
 
 from salgui import asymmetry_saliency, itti_saliency
 
+M_TRIM_THRESHOLD = -1
 NUMPY, FINE = "NumPy, block values only", "OpenCV's fine-grained saliency"
 
 
@@ -60,4 +63,6 @@ def rows():
 
 
 def main():
+    if sys.platform == "linux":  # or NumPy's time would double whenever glibc returned its pages
+        ctypes.CDLL(None).mallopt(M_TRIM_THRESHOLD, 2**30)
     table(BESIDE, rows())

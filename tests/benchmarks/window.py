@@ -5,7 +5,6 @@ Words after the module's name choose among the cases: python -m benchmarks.windo
 
 import multiprocessing
 import os
-import resource
 import subprocess
 import sys
 import tempfile
@@ -17,7 +16,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from benchmarks.timing import photograph, table
+from benchmarks.timing import memory_mb, photograph, table
 from driving import control
 from PIL import Image
 from planted import plant
@@ -239,8 +238,7 @@ STALLS = {
 
 
 def with_memory(measure, *case):
-    figures, peak = measure(*case), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return [*figures, f"{peak / (1e9 if sys.platform == 'darwin' else 1e9 / 1024):.2f} GB"]
+    return [*measure(*case), f"{memory_mb() * 2**20 / 1e9:.2f} GB"]
 
 
 def rows(measure, cases, words):
