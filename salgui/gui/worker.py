@@ -2,11 +2,13 @@
 
 import gc
 import logging
+import os
 import sys
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import suppress
 from dataclasses import dataclass
 from threading import Event
 from typing import Any, TypeVar
@@ -59,6 +61,13 @@ def _spare_imports() -> None:
         gc.freeze()
 
 
+def _step_back() -> None:
+    """Let the GUI thread go first when all cores are busy. Threads started from here do too."""
+    if sys.platform == "linux":  # elsewhere this would apply to the whole process
+        with suppress(OSError):
+            os.nice(5)
+
+
 class Lane(QObject):
     """One thread, which runs the latest batch of tasks that it was given."""
 
@@ -69,7 +78,7 @@ class Lane(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.busy = False
-        self._executor = ThreadPoolExecutor(1, thread_name_prefix="salgui-lane")
+        self._executor = ThreadPoolExecutor(1, "salgui-lane", _step_back)
         self._waiting: Sequence[Task] | None = None
         self._stopping = self._closed = False
         self._clear = Event()

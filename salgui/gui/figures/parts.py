@@ -155,8 +155,7 @@ class Posed(Part):
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
         sheet = self._sheet
-        least, most, size = sheet.minimumSize(), sheet.maximumSize(), sheet.size()
-        sheet.setFixedSize(QSize(int(box.width()), round(box.height())).expandedTo(QSize(1, 1)))
+        sheet.posed = QSize(int(box.width()), round(box.height())).expandedTo(QSize(1, 1))
         painter.save()
         try:
             painter.translate(box.topLeft())
@@ -165,6 +164,4 @@ class Posed(Part):
             sheet.paint(painter)
         finally:
             painter.restore()
-            sheet.setMinimumSize(least)
-            sheet.setMaximumSize(most)
-            sheet.resize(size)
+            sheet.posed = None

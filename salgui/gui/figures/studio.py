@@ -85,7 +85,6 @@ class Studio:
         drawing = page.blank()
         for step in page.steps(drawing):
             self._lane.call(step)
-        self._lane.call(lambda: None)  # the panels repaint before Qt's writers take the GIL
         return drawing
 
     def figure(self, size: tuple[int, int] | None = None) -> tuple[Drawing, float]:

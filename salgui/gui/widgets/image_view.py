@@ -79,8 +79,7 @@ class ImageView(Canvas):
             self._cursor.paint(painter, frame)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        if not theme.in_figure():
-            self._on_screen = QSizeF(self.size()).expandedTo(QSizeF(1, 1))
+        self._on_screen = QSizeF(self.size()).expandedTo(QSizeF(1, 1))
 
     def _look(self, zoom: float, centre: QPointF) -> None:
         whole = self.extent

@@ -1,6 +1,6 @@
 """A widget that paints itself, to the screen and into figures alike."""
 
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -13,9 +13,23 @@ _UNCLIPPED = Qt.TextFlag.TextDontClip.value
 
 
 class Sheet(QWidget):
+    posed: QSize | None = None  # its size in a figure, of which Qt and its layouts need not know
+
     def __init__(self) -> None:
         super().__init__()
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+
+    def size(self) -> QSize:
+        return self.posed or super().size()
+
+    def width(self) -> int:
+        return self.size().width()
+
+    def height(self) -> int:
+        return self.size().height()
+
+    def rect(self) -> QRect:
+        return QRect(QPoint(), self.size())
 
     @property
     def line(self) -> int:

@@ -113,7 +113,7 @@ class PlanesPanel(Panel):
 
     def _fit(self) -> None:
         """Where two planes would be too small to read, show the one that the point is on."""
-        roomy = self.width() >= 30 * self.fontMetrics().height() or theme.in_figure()
+        roomy = self.width() >= 30 * self.fontMetrics().height()
         for z, view in self.planes.items():
             view.setVisible(roomy or z == self.state.scene.feasibility.z)
 
