@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from salgui.models.blocks import Axis, Grid, interpolate
-from salgui.models.channels import NO_HALF, Level, read_band
+from salgui.models.channels import NO_HALF, Level, Source, read_band
 from salgui.models.compute import kernel, share, strips
 from salgui.models.d4 import SLOTS, measure_blocks
 from salgui.models.finish import finish
@@ -33,8 +33,7 @@ def _mix(values: np.ndarray, weights: np.ndarray, out: np.ndarray) -> None:
 
 @kernel
 def _measure(
-    data: np.ndarray,
-    unit: np.float32,
+    source: Source,
     size: int,
     top: int,
     left: int,
@@ -46,15 +45,16 @@ def _measure(
     """For rows of blocks that begin at the pixel (−left, top), which may be outside the level."""
     step, line = max(_BAND_ROWS // size, 1), 3 * mixed.shape[1] * size
     room = np.empty((step * size + 1) * line + WIDTH * size, np.float32)
+    height, rows = len(source.rgb) + len(source.planes), np.empty((step, size), np.int64)
     for first in range(0, len(values), step):
-        part = values[first : first + step]
-        rows = np.arange(top + first * size, top + (first + len(part)) * size)
-        rows = np.minimum(np.maximum(rows, 0), len(data) - 1)
-        start, stop = rows[0], rows[-1] + 1
-        count = min(stop + stop % 2, len(data)) - start
-        read_band(data, unit, start, left, room[: count * line].reshape(count, 3, -1), half)
+        part, y = values[first : first + step], top + first * size
+        start, stop = max(y, 0), min(y + len(part) * size, height)
+        for k in range(len(part) * size):
+            rows[k // size, k % size] = (min(max(y + k, 0), height - 1) - start) * line
+        count = min(stop + stop % 2, height) - start
+        read_band(source, start, left, room[: count * line].reshape(count, 3, line // 3), half)
         room[count * line : count * line + WIDTH * size] = 0  # which the last lanes run into
-        measure_blocks(room, ((rows - start) * line).reshape(-1, size), part)
+        measure_blocks(room, rows[: len(part)], part)
         if weights.size:
             _mix(part, weights, mixed[first : first + step])
 
@@ -127,7 +127,7 @@ def _measured(
 
     def fill(part: slice) -> None:
         _measure(
-            *source, size, top + part.start * size, left, half, values[part], weights, mixed[part]
+            source, size, top + part.start * size, left, half, values[part], weights, mixed[part]
         )
 
     share(fill, strips(down, across * size**2, 150_000))

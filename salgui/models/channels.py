@@ -1,6 +1,7 @@
 """Luminance and colour opponency at each scale."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -33,33 +34,40 @@ def _halve(upper: np.ndarray, lower: np.ndarray, out: np.ndarray) -> None:
         out[-1] = (upper[-1] + lower[-1]) * np.float32(0.5)
 
 
+class Source(NamedTuple):
+    """A level's data for kernels. One array is empty, so that the scales share their code."""
+
+    rgb: np.ndarray
+    unit: np.float32
+    planes: np.ndarray
+
+
 @kernel
-def read_band(
-    data: np.ndarray, unit: np.float32, start: int, left: int, band: np.ndarray, half: np.ndarray
-) -> None:
+def read_band(source: Source, start: int, left: int, band: np.ndarray, half: np.ndarray) -> None:
     """Fill band[y, channel, left + x] with a level's rows from `start`, and repeat their ends.
 
     While they are in the processor's cache, the pairs that begin here are averaged into `half`,
     unless that is empty.
     """
-    right = left + data[0].size // 3
+    rgb, unit, planes = source
+    last, right = len(rgb) + len(planes) - 1, left + rgb.shape[1] // 3 + planes.shape[2]
     for y in range(len(band)):
-        if data.ndim == 2:
-            _opponent(data[start + y], unit, band[y], left)
+        if len(rgb):
+            _opponent(rgb[start + y], unit, band[y], left)
         for channel in range(3):
             line = band[y, channel]
             inner, after = line[left:right], line[right:]
-            if data.ndim == 3:
-                source = data[start + y, channel]
-                for x in range(inner.size):
-                    inner[x] = source[x]
+            if len(planes):
+                stored = planes[start + y, channel]
+                for x in range(stored.size):
+                    inner[x] = stored[x]
             line[:left], after[:] = inner[0], inner[-1]
             odd = (start + y) % 2
-            if len(half) and y >= odd and (odd or start + y == len(data) - 1):
+            if len(half) and y >= odd and (odd or start + y == last):
                 _halve(band[y - odd, channel, left:right], inner, half[(start + y) // 2, channel])
 
 
-NO_HALF = np.empty((0, 3, 0), np.float32)
+NO_HALF, _NO_RGB = np.empty((0, 3, 0), np.float32), frozen(np.empty((0, 0), np.uint8))
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,16 +86,16 @@ class Level:
         return self.data.shape[:2] if self.scale == 1 else self.data.shape[::2]
 
     @property
-    def source(self) -> tuple[np.ndarray, np.float32]:
-        """The first arguments of `read_band`."""
-        data = np.ascontiguousarray(self.data)
-        data = data.reshape(len(data), -1) if self.scale == 1 else data
-        return frozen(data), np.float32(1 / white(data))
+    def source(self) -> Source:
+        if self.scale > 1:
+            return Source(_NO_RGB, np.float32(1), self.data)
+        rgb = frozen(np.ascontiguousarray(self.data).reshape(len(self.data), -1))
+        return Source(rgb, np.float32(1 / white(rgb)), NO_HALF)
 
     def rows(self, start: int, stop: int, half: np.ndarray = NO_HALF) -> np.ndarray:
         """As (stop − start, 3, W)."""
         band = np.empty((min(stop, self.shape[0]) - start, 3, self.shape[1]), np.float32)
-        read_band(*self.source, int(start), 0, band, half)
+        read_band(self.source, int(start), 0, band, half)
         return band
 
     def blank_half(self) -> "Level":
