@@ -1,7 +1,6 @@
 """The dihedral group D4 acting on square blocks."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
@@ -9,7 +8,6 @@ from salgui.models.compute import inlined, kernel
 from salgui.models.lanes import WIDTH, Lanes, load, repeat, store, transpose
 
 F = np.float32
-_plain: Any = np.int64  # for each literal, Numba would compile all that it calls anew
 
 TRANSFORMS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
     "identity": lambda block: block,
@@ -113,10 +111,10 @@ def measure_blocks(band: np.ndarray, rows: np.ndarray, out: np.ndarray) -> None:
     # The smallest blocks would spend their time entering loops, unless those have known lengths.
     size = rows.shape[1]
     if size == 2:
-        _measure(band, rows, _plain(2), out)
+        _measure(band, rows, 2, out)
     elif size == 3:
-        _measure(band, rows, _plain(3), out)
+        _measure(band, rows, 3, out)
     elif size == 4:
-        _measure(band, rows, _plain(4), out)
+        _measure(band, rows, 4, out)
     else:
         _measure(band, rows, size, out)
