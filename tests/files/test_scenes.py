@@ -206,3 +206,15 @@ def test_the_copied_commands_run(qapp, tmp_path, monkeypatch):
     assert run_python(scene, "audit")["rows"][0]["problem_kinds"] == "expectation"
     assert main(shlex.split(as_command(scene, Layout("popout")).replace(".pdf", ".svg"))[1:]) == 0
     assert "δ = 0.125" in (tmp_path / "figure.svg").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("encoding", "newline"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\n")]
+)
+def test_an_image_of_several_pieces_comes_back_whole(tmp_path, encoding, newline):
+    picture = Picture("noise", np.random.default_rng(0).integers(0, 256, (700, 900, 3), np.uint8))
+    write_scene(path := tmp_path / "large.salgui", Scene(picture))
+    text = path.read_text("utf-8")
+    assert sum(len(line) > 2**16 for line in text.splitlines()) > 1
+    path.write_text(text, encoding, newline=newline)
+    assert read_saved(path).scene.stimulus.digest == picture.digest

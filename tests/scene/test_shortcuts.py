@@ -11,6 +11,7 @@ from salgui.files.samples import load_sample
 from salgui.scene import cache, feasibility, popout
 from salgui.scene.image import reductions
 from salgui.scene.scene import Scene
+from salgui.scene.verdict import verdict
 from salgui.stimuli.stimulus import Picture
 
 
@@ -59,3 +60,10 @@ def test_a_stage_keeps_many_small_results_but_only_its_last_large_ones():
         for number in [*range(20), 19, 16, 0]:
             zeros(size, number)
     assert made[20:] == [(2**23, number) for number in [*range(20), 0]]
+
+
+@pytest.mark.parametrize("name", ["orientation", "size", "regions", "conjunction", "absent"])
+@pytest.mark.parametrize("contrast", [0.05, 0.7])
+def test_the_automatic_feature_is_the_one_that_the_verdict_puts_first(name, contrast):
+    scene = Scene(load_sample(f"search-{name}")).edited("display", contrast=contrast)
+    assert popout.setting(scene).nodes.feature == verdict(scene).findings[0].feature
