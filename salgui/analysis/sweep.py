@@ -12,7 +12,7 @@ from salgui.analysis.evaluation import bootstrap, mean_of
 from salgui.analysis.metrics import METRICS, Truth
 from salgui.analysis.pacing import paced
 from salgui.files.tables import as_csv
-from salgui.models.compute import checkpoint, stream
+from salgui.models.compute import checkpoint, stream, threads_for
 from salgui.scene import popout
 from salgui.scene.cache import forgetting
 from salgui.scene.reach import overlap
@@ -183,7 +183,8 @@ def sweep(
 
     def steps() -> Iterator[None]:
         wanted = cells if thumbnails or not whole else []
-        for cell, (value, thumbnail) in zip(wanted, stream(on_stimulus, wanted), strict=True):
+        results = stream(on_stimulus, wanted, threads_for(scene.stimulus.shape))
+        for cell, (value, thumbnail) in zip(wanted, results, strict=True):
             scores[(0, *cell)] = value
             if thumbnail is not None:
                 pictures[cell] = thumbnail

@@ -12,7 +12,7 @@ import numpy as np
 from PIL import Image
 
 from salgui.files.output import drafting
-from salgui.models.compute import stream
+from salgui.models.compute import stream, threads_for
 from salgui.stimuli.generate import ItemTable, item_table
 from salgui.stimuli.recipes import MAX_DISPLAYS
 from salgui.stimuli.render import coverage, render
@@ -103,12 +103,15 @@ def write_displays(
     target = folder.resolve()
     if target.exists() and (not target.is_dir() or any(target.iterdir())):
         raise ValueError(f"{folder} already exists and is not empty: choose a new folder")
+    threads = min((threads_for(each.shape) for each in displays), default=1)
     with drafting(folder) as draft:
         draft.mkdir(parents=True)
         with (
             _table(draft / "displays.csv") as add_display,
             _table(draft / "items.csv") as add_items,
-            closing(stream(partial(_draw, draft), displays)) as drawn,  # before the draft goes
+            closing(
+                stream(partial(_draw, draft), displays, threads)
+            ) as drawn,  # before the draft goes
         ):
             for done, (row, table) in enumerate(drawn, 1):
                 add_display([row])

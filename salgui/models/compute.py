@@ -101,6 +101,11 @@ def stream(
         wait([each for each in pending if not each.cancel()])
 
 
+def threads_for(shape: tuple[int, int]) -> int:
+    """How many pictures to `stream` at once. Large ones share the cores within, in less memory."""
+    return min(max(8_000_000 // (shape[0] * shape[1]), 1), CORES)
+
+
 def strips(rows: int, cells_per_row: int, cells: int = 100_000) -> list[slice]:
     """Split rows into strips of about `cells` cells, small enough to stay in a core's cache."""
     count = -(-rows * cells_per_row // cells)
