@@ -16,7 +16,7 @@ from salgui.cli.flags import (
     saved_of,
 )
 from salgui.cli.windows import add_scene_flags, read_scene
-from salgui.files.inputs import inputs_of, spare
+from salgui.files.inputs import spare_scene
 from salgui.gui.figures.options import STEPS, USUAL_STEPS, FigureOptions
 from salgui.models.fields import Number
 from salgui.scene.parameters import GROUPS, flag_groups
@@ -105,17 +105,15 @@ def _render(options: Namespace) -> int:
     if not (options.file or options.sample or options.scene):
         raise ValueError("give FILE or --sample")
     path, figure = options.output, read_parameters(options, FIGURE)["figure"]
-    suffix, inputs = (
-        path.suffix.lower(),
-        dict.fromkeys([options.file, options.table, options.scene], "input"),
-    )
+    suffix = path.suffix.lower()
+    inputs = dict.fromkeys([options.file, options.table, options.scene], "input")
     if suffix == ".gif" and not options.animate:
         raise ValueError(f"{path}: a GIF is an animation, and needs --animate")
     suffixes = (".gif", ".png", ".apng") if options.animate else (".png", ".pdf", ".svg", *ARRAYS)
     check_outputs([path], ARRAYS if options.arrays else suffixes, inputs)
     path.parent.stat()
     size, scene = _size(options, figure), read_scene(options)
-    spare(inputs_of(scene), [path])
+    spare_scene(scene, path)
     if suffix in ARRAYS:
         from salgui.files.arrays import write_arrays
 

@@ -20,7 +20,7 @@ from salgui.cli.flags import (
     read_parameters,
     scene_of,
 )
-from salgui.files.inputs import inputs_of
+from salgui.files.inputs import spare_scene
 from salgui.scene.parameters import GROUPS
 from salgui.scene.study import MODELS, SCORES, SWEPT, SWEPT_GROUPS, DataSource, SweepParameters
 
@@ -52,7 +52,8 @@ def _check(output: Path | None, suffixes: tuple[str, ...], scene: Scene) -> None
     """Refuse an output that cannot be written, before the long run and not after it."""
     if output:
         output.parent.stat()
-        check_outputs([output], suffixes, inputs_of(scene))
+        check_outputs([output], suffixes, {})
+        spare_scene(scene, output)
 
 
 def _add_evaluate_flags(parser: Parser) -> None:

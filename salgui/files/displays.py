@@ -109,9 +109,8 @@ def write_displays(
         with (
             _table(draft / "displays.csv") as add_display,
             _table(draft / "items.csv") as add_items,
-            closing(
-                stream(partial(_draw, draft), displays, threads)
-            ) as drawn,  # before the draft goes
+            # Its threads must end before the draft is cleared away.
+            closing(stream(partial(_draw, draft), displays, threads)) as drawn,
         ):
             for done, (row, table) in enumerate(drawn, 1):
                 add_display([row])

@@ -27,7 +27,9 @@ def spare(inputs: Inputs, outputs: Iterable[Path]) -> None:
             )
 
 
-def inputs_of(scene: Scene) -> Inputs:
+def spare_scene(scene: Scene, output: Path) -> None:
+    if not output.exists():  # finding a data set's table takes reading its folder
+        return
     inputs = {
         getattr(each.stimulus, "path", None): "image" for each in (scene, scene.pinned or scene)
     }
@@ -36,4 +38,4 @@ def inputs_of(scene: Scene) -> Inputs:
 
         with suppress(ValueError, OSError):
             inputs[table_of(scene.data)] = "fixation table"
-    return inputs
+    spare(inputs, [output])

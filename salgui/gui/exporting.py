@@ -12,7 +12,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QInputDialog, QMenu
 
-from salgui.files.inputs import inputs_of, spare
+from salgui.files.inputs import spare_scene
 from salgui.files.tables import write_text
 from salgui.gui.dialogs import ask_folder, ask_to_save
 from salgui.gui.figures.commands import FigureCommands
@@ -66,7 +66,7 @@ class Exporter(QObject):
         scene = self._state.scene
 
         def work(path: Path, kind: str) -> Path:
-            spare(inputs_of(scene), [path])
+            spare_scene(scene, path)
             write(path, kind)
             return path
 

@@ -160,7 +160,7 @@ def combine(
 
 def asymmetry_of(rgb: np.ndarray, parameters: AsymmetryParameters) -> Asymmetry:
     """The whole model at once, which passes over each level a single time."""
-    level, weights, top = Level(1, rgb), _weights(parameters), max(parameters.scales, default=0)
+    level, weights, top = Level(1, rgb), _weights(parameters), max(parameters.scales)
     scales, layers = {}, []
     while level.scale <= top:
         if level.scale in parameters.scales:

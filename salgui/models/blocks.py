@@ -42,7 +42,7 @@ class Axis:
     def pixels(self) -> np.ndarray:
         """The (count, size) pixels of the blocks, the outermost repeated as padding."""
         padded = np.arange(-self.padding, self.count * self.size - self.padding)
-        return np.minimum(np.maximum(padded, 0), self.length - 1).reshape(-1, self.size)
+        return padded.clip(0, self.length - 1).reshape(-1, self.size)
 
     def edges(self) -> np.ndarray:
         """The count + 1 block boundaries in image coordinates, where pixel 0 spans ±0.5."""

@@ -50,19 +50,19 @@ def _shuffle(builder: Any, first: Any, second: Any, picks: Any) -> Any:
 
 
 def _address(builder: Any, data: Any, at: Any, count: int = WIDTH) -> Any:
-    return builder.bitcast(
-        builder.gep(data, [at]), ir.VectorType(data.type.pointee, count).as_pointer()
-    )
+    kind = ir.VectorType(data.type.pointee, count)
+    return builder.bitcast(builder.gep(data, [at]), kind.as_pointer())
 
 
-@_operation(_LANES)
-def load(builder: Any, data: Any, at: Any) -> Any:
-    return builder.load(_address(builder, data, at), align=4)
+def _load(builder: Any, data: Any, at: Any, count: int = WIDTH) -> Any:
+    return builder.load(_address(builder, data, at, count), align=4)
 
 
-@_operation(types.void)
-def store(builder: Any, data: Any, at: Any, lanes: Any) -> None:
+def _store(builder: Any, data: Any, at: Any, lanes: Any) -> None:
     builder.store(lanes, _address(builder, data, at), align=4)
+
+
+load, store = _operation(_LANES)(_load), _operation(types.void)(_store)
 
 
 @_operation(_LANES)
@@ -74,8 +74,8 @@ def repeat(builder: Any, value: Any) -> Any:
 @_operation(_LANES)
 def pick(builder: Any, data: Any, at: Any, indices: Any, first: Any) -> Any:
     """data[at + indices[first + k] − indices[first]], which must lie among the eight from `at`."""
-    near, picked = builder.load(_address(builder, data, at), align=4), _VECTOR(None)
-    wanted = builder.load(_address(builder, indices, first), align=4)
+    near, picked = _load(builder, data, at), _VECTOR(None)
+    wanted = _load(builder, indices, first)
     wanted = builder.sub(wanted, _shuffle(builder, wanted, wanted, [0] * WIDTH))
     for k in map(ir.IntType(32), range(WIDTH)):
         value = builder.extract_element(near, builder.extract_element(wanted, k))
@@ -87,13 +87,13 @@ def pick(builder: Any, data: Any, at: Any, indices: Any, first: Any) -> Any:
 def transpose(builder: Any, source: Any, at: Any, step: Any, target: Any, to: Any) -> None:
     """target[to + 8j + k] = source[at + k·step + j], for j below 4 and k below 8."""
     places = (builder.add(at, builder.mul(step, step.type(k))) for k in range(WIDTH))
-    fours = [builder.load(_address(builder, source, each, 4), align=4) for each in places]
+    fours = [_load(builder, source, each, 4) for each in places]
     a, b, c, d = (_shuffle(builder, fours[k], fours[k + 4], range(8)) for k in range(4))
     for j, zipped in (0, [0, 8, 1, 9, 4, 12, 5, 13]), (2, [2, 10, 3, 11, 6, 14, 7, 15]):
         ab, cd = _shuffle(builder, a, b, zipped), _shuffle(builder, c, d, zipped)
         for row, pairs in (j, [0, 1, 8, 9, 4, 5, 12, 13]), (j + 1, [2, 3, 10, 11, 6, 7, 14, 15]):
-            place = _address(builder, target, builder.add(to, to.type(WIDTH * row)))
-            builder.store(_shuffle(builder, ab, cd, pairs), place, align=4)
+            place = builder.add(to, to.type(WIDTH * row))
+            _store(builder, target, place, _shuffle(builder, ab, cd, pairs))
 
 
 @_operation(_LANES)
