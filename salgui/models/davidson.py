@@ -11,43 +11,63 @@ import numpy as np
 
 from salgui.models.compute import checkpoint
 from salgui.models.matrix import Matrix
-from salgui.models.vectors import dot, mixture, orthonormalise
+from salgui.models.vectors import add_multiple, dot, dots, mixture, orthonormalise
+
+# From the residual scaled to 1, the vector and eigenvalue so far, and the residual's length.
+Preconditioner = Callable[[np.ndarray, np.ndarray, float, float], np.ndarray]
 
 _LARGEST_BASIS, _KEPT = 8, 3
 _VECTOR_ERROR = 1e-4
 _STEPS_BEYOND = 12  # spent within the tolerance, on eigenvalues that are too close for that
 
 
+def _admit(rows: np.ndarray) -> bool:
+    """Make the last row orthonormal to the others, unless it lies among them."""
+    # The preconditioner magnifies just what is removed here, so it may take several rounds.
+    for _ in range(3):
+        parts = dots(rows, rows[-1])
+        whole, left = parts[-1], parts[-1] - parts[:-1] @ parts[:-1]
+        if not whole > 0:
+            break
+        mixture(np.append(-parts[:-1], 1) / max(left, 1e-12 * whole) ** 0.5, rows, rows[-1])
+        if left > whole / 2:
+            return True
+    return False
+
+
 def largest(
     matrix: Matrix,
-    precondition: Callable[[np.ndarray], np.ndarray],
+    precondition: Preconditioner,
     start: np.ndarray,
     excluded: np.ndarray,
     steps: int,
     tolerance: float,
 ) -> np.ndarray:
     """Like `lanczos`. `precondition` stands in for (shift − matrix)⁻¹, from above the spectrum."""
-    basis, images = np.empty((2, _LARGEST_BASIS, start.size))
+    skipped = len(excluded)
+    rows = np.empty((skipped + 2 * _LARGEST_BASIS, start.size), matrix.entries.dtype)
+    avoided, basis, images = np.split(rows, [skipped, skipped + _LARGEST_BASIS])
+    avoided[:], basis[0] = excluded, start
+    residual, vector = latest = np.empty_like(rows[:2])
     projected, size = np.zeros((_LARGEST_BASIS, _LARGEST_BASIS)), 0
-    new, vector, mix, spare = start.copy(), start, np.empty(0), _STEPS_BEYOND
+    mix, origin = np.empty(0), 0.0
+    spare = _STEPS_BEYOND if rows.dtype == float else 0  # float32 can go no further
     for _ in range(steps):
         checkpoint()
-        # The preconditioner magnifies just what is removed here, so it may take two rounds.
-        rounds = (
-            orthonormalise(new, excluded) * orthonormalise(new, basis[:size]) for _ in range(2)
-        )
-        if not any(left > 0.1 for left in rounds):  # the basis spans all that can be reached
+        if not _admit(rows[: skipped + size + 1]):
             break
-        basis[size], images[size] = new, matrix.times(new)
+        image = matrix.times(basis[size], out=images[size])
+        # Eigenvalues are counted from the start's, so that the basis's rounding hardly shows.
+        origin = origin if size else float(np.float32(dot(image, basis[0])))
+        add_multiple(image, -origin, basis[size])
         size += 1
-        projected[size - 1, :size] = projected[:size, size - 1] = [
-            dot(each, images[size - 1]) for each in basis[:size]
-        ]
+        projected[size - 1, :size] = projected[:size, size - 1] = dots(basis[:size], image)
         values, mixes = np.linalg.eigh(projected[:size, :size])
         before, mix = np.append(mix, 0), mixes[:, -1]
-        vector = mixture(mix, basis)
-        residual = mixture(mix, images) - values[-1] * vector
-        length = orthonormalise(residual, excluded)
+        factors = np.zeros((2, 2, _LARGEST_BASIS))  # of the basis and of its images
+        factors[..., :size] = [-values[-1] * mix, mix], [mix, 0 * mix]
+        mixture(factors.reshape(2, -1), rows[skipped:], latest)
+        length = orthonormalise(residual, avoided)
         # The vector's error is about the residual over the gap to the next eigenvalue.
         settled = size > 1 and length < _VECTOR_ERROR * (values[-1] - values[-2])
         spare -= length < tolerance
@@ -59,7 +79,8 @@ def largest(
             size, mix = len(kept), kept @ mix
             projected[:size, :size] = kept @ projected @ kept.T
             for vectors in (basis, images):
-                vectors[:size] = [mixture(each, vectors) for each in kept]
-        new = precondition(residual)
-        orthonormalise(new, basis[:0])
-    return vector
+                mixture(kept, vectors, vectors[:size])
+        basis[size] = precondition(residual, vector, origin + values[-1], length)
+    found = mixture(mix, basis)
+    orthonormalise(found, excluded)
+    return found

@@ -1,12 +1,12 @@
 """The eigenproblem (A − R + D_R + D_Δ) y = λ (D_A + D_R + 2 D_Δ) y of a signed graph."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count
 
 import numpy as np
 
-from salgui.models import davidson, lanczos
+from salgui.models import davidson, lanczos, twogrid
 from salgui.models.graph import Graph
 from salgui.models.matrix import Matrix
 from salgui.models.vectors import dot, orthonormalise
@@ -14,6 +14,7 @@ from salgui.models.vectors import dot, orthonormalise
 TOLERANCE = 1e-9
 ACCEPTED = 1e-7  # the largest residual of a vector that is ever returned
 _SINGLE_FROM = 4096  # nodes, from which a lattice is iterated in float32; the check is in float64
+_TWO_GRIDS_FROM = 40_000  # nodes, from which a coarse grid saves more products than it costs
 _STEPS = 1000
 _PRECONDITIONED_STEPS = 500
 
@@ -67,7 +68,7 @@ class _Solver:
         self.invariant = self.constant_solves or not balanced
         # That holds at λ = 1 only for unregularized attraction, whose eigenvalues crowd there.
         self.crowded = ratios.min(initial=0.5) > 0.5 - TOLERANCE
-        self.precondition: Callable[[np.ndarray], np.ndarray] | None = None
+        self.precondition: davidson.Preconditioner | None = None
         self.single = None
         if self.crowded and graph.edge_count < graph.size**2 / 8:
             self.precondition = self.preconditioner(1)
@@ -80,7 +81,7 @@ class _Solver:
         value = dot(image, u)
         return 0.5 + self.spread * value, orthonormalise(image - value * u, excluded)
 
-    def preconditioner(self, shift: float) -> Callable[[np.ndarray], np.ndarray]:
+    def preconditioner(self, shift: float) -> davidson.Preconditioner:
         """Roughly (shift − S)⁻¹, with the diagonal raised where it would not dominate."""
         from salgui.models.multigrid import Multigrid, laplacian
 
@@ -90,11 +91,16 @@ class _Solver:
         )
         diagonal += TOLERANCE * self.spread * problem.degree + (problem.degree == 0)
         levels = Multigrid(laplacian(problem.graph, problem.weights, diagonal))
-        return lambda u: self.root * levels.cycle(self.root * u)
+        return lambda u, *_: self.root * levels.cycle(self.root * u)
 
     def leading(self, u: np.ndarray, excluded: np.ndarray) -> tuple[float, np.ndarray]:
-        """Lanczos iteration for as long as it gains ground, and after that multigrid."""
+        """Two grids on a large lattice, else Lanczos while it gains ground, and then multigrid."""
         residual = 1.0
+        if self.single and (lattice := self.problem.graph.lattice) and u.size >= _TWO_GRIDS_FROM:
+            u = twogrid.largest(self.single, lattice, self.root, u, excluded, ACCEPTED / 2)
+            value, residual = self.checked(u, excluded)
+            if residual < ACCEPTED:
+                return value, u
         while self.precondition is None:
             # Rounding can leave float32 just short.
             single = self.single if residual > 3 * ACCEPTED else None

@@ -1,6 +1,7 @@
 """Who is whose neighbour, and how much they differ."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,6 +9,12 @@ from salgui.models.compute import kernel, share, strips
 
 MAX_NODES = 1_100_000
 MAX_EDGES = 30_000_000
+
+
+class Lattice(NamedTuple):
+    height: int
+    width: int
+    radius: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +28,7 @@ class Graph:
 
     size: int
     runs: np.ndarray
+    lattice: Lattice | None = None
 
     @property
     def edge_count(self) -> int:
@@ -157,9 +165,8 @@ def lattice_graph(height: int, width: int, radius: float) -> Graph:
     row, offset = np.nonzero(np.arange(height)[:, None] + dy < height)
     dy, dx = dy[offset], dx[offset]
     first = row * width + np.maximum(-dx, 0)
-    return Graph(
-        height * width, np.stack([first, first + dy * width + dx, width - abs(dx)], axis=1)
-    )
+    runs = np.stack([first, first + dy * width + dx, width - abs(dx)], axis=1)
+    return Graph(height * width, runs, Lattice(height, width, radius))
 
 
 def pair_graph(size: int, pairs: np.ndarray) -> Graph:

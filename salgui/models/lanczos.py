@@ -5,12 +5,11 @@ first one therefore needs no reorthogonalisation, which is where `eigsh` spends 
 """
 
 import math
-from functools import partial
 
 import numpy as np
 from scipy.linalg import eigvalsh_tridiagonal, lapack
 
-from salgui.models.compute import checkpoint, kernel, share
+from salgui.models.compute import checkpoint, kernel
 from salgui.models.matrix import Matrix, multiply
 from salgui.models.vectors import add_multiple, mixture, orthonormalise
 
@@ -42,7 +41,7 @@ def _alone(
     last: int,
 ) -> int:
     for step in range(first, last):
-        multiply(matrix, basis[step], basis[step + 1], 0)
+        multiply(matrix, basis[step], basis[step], basis[step + 1], 0)
         if not _recur(excluded, basis, terms, step):
             return step + 1
     return last
@@ -60,14 +59,10 @@ def _extend(
 
     Each step's α and β go to terms[:, step]. It ends early at a nearly invariant subspace.
     """
-    if len(parts := matrix.parts()) == 1:
+    if len(matrix.parts()) == 1:
         return _alone(matrix, excluded, basis, terms, first, last)
-
-    def product(step: int, part: slice) -> None:
-        multiply(matrix, basis[step], basis[step + 1, part], part.start)
-
     for step in range(first, last):
-        share(partial(product, step), parts)
+        matrix.times(basis[step], out=basis[step + 1])
         if not _recur(excluded, basis, terms, step):
             return step + 1
     return last
@@ -107,6 +102,22 @@ def _iterate(
     return vector, terms[:, :done]
 
 
+def survey(
+    matrix: Matrix, start: np.ndarray, excluded: np.ndarray, tolerance: float
+) -> tuple[np.ndarray, tuple[float, float] | None]:
+    """Take a few steps. Return their vector, and a range for a polynomial to damp, if any will do.
+
+    The range holds all eigenvalues but the topmost.
+    """
+    vector, (alphas, betas) = _iterate(matrix, start, excluded, _TRIAL, tolerance)
+    low, high = eigvalsh_tridiagonal(alphas, betas[:-1], check_finite=False)[[0, -1]]
+    # Beyond a narrow range, a polynomial would magnify rounding errors without bound.
+    if len(alphas) < _TRIAL or high - low <= 0.1:
+        return vector, None
+    margin = 0.02 * (high - low)
+    return vector, (low - margin, high - margin)
+
+
 def largest(
     matrix: Matrix,
     start: np.ndarray,
@@ -124,12 +135,10 @@ def largest(
     `invariant` under it. That takes as many products, but a fifth of the basis and memory traffic.
     """
     if invariant and matrix.entries.ndim == 2:
-        start, (alphas, betas) = _iterate(matrix, start, excluded, _TRIAL, tolerance)
-        low, high = eigvalsh_tridiagonal(alphas, betas[:-1], check_finite=False)[[0, -1]]
-        # Beyond a narrow range, the polynomial would magnify rounding errors without bound.
-        if len(alphas) == _TRIAL and high - low > 0.1:
-            margin = 0.02 * (high - low)
-            polynomial = matrix.chebyshev(_DEGREE, low - margin, high - margin)
+        start, damped = survey(matrix, start, excluded, tolerance)
+        if damped:
+            low, high = damped
+            polynomial = matrix.chebyshev(_DEGREE, low, high)
             # The top eigenvalues lie twice this much further apart. Plain steps remove the rest.
             rough = tolerance * _DEGREE**2 / (high - low)
             start, terms = _iterate(polynomial, start, excluded, products // _DEGREE, rough)

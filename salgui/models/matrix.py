@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from salgui.models.compute import inlined, kernel, strips
+from salgui.models.compute import inlined, kernel, share, strips
+from salgui.models.vectors import CHUNK
 
 U = np.uint64  # an index that needs no check for being negative
-_CHUNK = 2048  # nodes whose sums stay in the fastest cache while every band passes over them
 _WORTH_SHARING = 2_500_000  # entries to multiply, which outlast waking another core
 
 
@@ -15,19 +15,21 @@ class Matrix(NamedTuple):
     """diag(diagonal) + S W S, for the edge weights W and S = diag(scale).
 
     Either `layout` and `entries` are a graph's runs and weights, or `banded` has made them. By
-    bands it may stand for a polynomial of that matrix M: each row (a, b, c) of `recurrence` makes
-    a new vector a·My + b·y + c·x from the last two, x and y.
+    bands it may stand for a polynomial of that matrix M: each row (a, b, c, d) of `recurrence`
+    makes a new vector a·My + b·y + c·x + d·s from the last two, x and y, and a fixed source s.
     """
 
     layout: np.ndarray
     entries: np.ndarray
     diagonal: np.ndarray
     scale: np.ndarray
-    recurrence: np.ndarray = np.array([[1, 0, 0]], np.float32)
+    recurrence: np.ndarray = np.array([[1, 0, 0, 0]], np.float32)
 
-    def times(self, vector: np.ndarray) -> np.ndarray:
-        out = np.empty_like(vector)
-        multiply(self, vector, out, 0)
+    def times(
+        self, x: np.ndarray, source: np.ndarray | None = None, out: np.ndarray | None = None
+    ) -> np.ndarray:
+        source, out = x if source is None else source, np.empty_like(x) if out is None else out
+        share(lambda part: multiply(self, x, source, out[part], part.start), self.parts())
         return out
 
     def parts(self) -> list[slice]:
@@ -51,14 +53,23 @@ class Matrix(NamedTuple):
         offsets = np.append(offsets, offsets[-1])[: len(bands)]
         return Matrix(offsets, bands, self.diagonal.astype(np.float32), self.scale)
 
-    def chebyshev(self, degree: int, low: float, high: float) -> "Matrix":
+    def chebyshev(
+        self, degree: int, low: float, high: float, shift: float | None = None
+    ) -> "Matrix":
         """The polynomial that stays within ±1 from `low` to `high`, and rises fastest above.
 
         It has the same eigenvectors. An odd degree keeps those below `low` at the bottom.
+
+        With a `shift` above `high`, it improves x as a solution of (shift − M) x = source: the
+        error is multiplied by the polynomial, scaled to 1 at the shift.
         """
-        first = np.array([2, -(high + low), 0]) / (high - low)
-        later = 2 * first - (0, 0, 1)
-        return self._replace(recurrence=np.array([first, *[later] * (degree - 1)], np.float32))
+        first = np.array([2, -(high + low), 0, 0]) / (high - low)
+        terms = np.array([first, *[2 * first - (0, 0, 1, 0)] * (degree - 1)])
+        if shift is not None:
+            heights = np.cosh(np.arccosh(first[0] * shift + first[1]) * np.arange(degree + 1))
+            terms[:, 3] = terms[:, 0] * heights[:-1]
+            terms[-1] /= heights[-1]
+        return self._replace(recurrence=terms.astype(np.float32))
 
 
 @kernel
@@ -92,27 +103,30 @@ def _band_sums(
 
 
 @inlined
-def _by_bands(matrix: Matrix, x: np.ndarray, out: np.ndarray, start: int) -> None:
+def _by_bands(
+    matrix: Matrix, x: np.ndarray, source: np.ndarray, out: np.ndarray, start: int
+) -> None:
     """Each power trails the one before by the matrix's reach, so the bands are fetched once."""
     offsets, bands, diagonal, _, recurrence = matrix
     reach, degree, stop = offsets[-1], len(recurrence), start + out.size
     origin = start - degree * reach
     last_two = np.zeros((2, out.size + 2 * degree * reach), np.float32)
-    source, target = x[max(origin, 0) : stop + degree * reach], last_two[0, max(-origin, 0) :]
-    for i in range(source.size):
-        target[i] = source[i]
-    room = np.empty(_CHUNK, np.float32)
-    for front in range(origin + reach, stop + (degree - 1) * reach, _CHUNK):
+    given, target = x[max(origin, 0) : stop + degree * reach], last_two[0, max(-origin, 0) :]
+    for i in range(given.size):
+        target[i] = given[i]
+    room = np.empty(CHUNK, np.float32)
+    for front in range(origin + reach, stop + (degree - 1) * reach, CHUNK):
         for power in range(degree):
             margin, trailing = (degree - 1 - power) * reach, front - power * reach
             first = max(trailing, start - margin, 0)
-            total = room[: max(min(trailing + _CHUNK, stop + margin, x.size) - first, 0)]
-            old, at, (a, b, c) = last_two[power % 2], first - origin, recurrence[power]
+            total = room[: max(min(trailing + CHUNK, stop + margin, x.size) - first, 0)]
+            old, at, (a, b, c, d) = last_two[power % 2], first - origin, recurrence[power]
             _band_sums(offsets, bands, reach + first, old, at, total)
             own, here, new = diagonal[first:], old[at:], last_two[1 - power % 2, at:]
+            fixed = source[first:]
             # The diagonal comes last, so that the small terms are rounded among themselves.
             for k in range(total.size):
-                new[k] = a * (total[k] + own[k] * here[k]) + b * here[k] + c * new[k]
+                new[k] = a * (total[k] + own[k] * here[k]) + b * here[k] + c * new[k] + d * fixed[k]
     result = last_two[degree % 2, degree * reach :]
     for i in range(out.size):
         out[i] = result[i]
@@ -138,10 +152,15 @@ def _by_runs(runs: np.ndarray, weights: np.ndarray, x: np.ndarray, out: np.ndarr
 
 @kernel
 def _product(
-    matrix: Matrix, entries: np.ndarray, x: np.ndarray, out: np.ndarray, start: int
+    matrix: Matrix,
+    entries: np.ndarray,
+    x: np.ndarray,
+    source: np.ndarray,
+    out: np.ndarray,
+    start: int,
 ) -> None:
     if entries.ndim == 2:
-        _by_bands(matrix, x, out, start)
+        _by_bands(matrix, x, source, out, start)
     else:
         scaled, scale = np.empty(x.size), matrix.scale
         for i in range(x.size):
@@ -152,6 +171,9 @@ def _product(
 
 
 @kernel
-def multiply(matrix: Matrix, x: np.ndarray, out: np.ndarray, start: int) -> None:
+def multiply(
+    matrix: Matrix, x: np.ndarray, source: np.ndarray, out: np.ndarray, start: int
+) -> None:
     """Write to `out` the product, or the one of its `parts` that begins at node `start`."""
-    _product(matrix, matrix.entries, x, out, start)  # only an argument's type can rule out a branch
+    # Only an argument's type can rule out a branch.
+    _product(matrix, matrix.entries, x, source, out, start)

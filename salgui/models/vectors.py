@@ -4,6 +4,9 @@ import numpy as np
 
 from salgui.models.compute import kernel, share, strips
 
+CHUNK = 2048  # nodes whose sums stay in the fastest cache while everything passes over them
+_WORTH_SHARING = 2**21  # products to add up
+
 
 @kernel
 def dot(first: np.ndarray, second: np.ndarray) -> float:
@@ -22,17 +25,46 @@ def add_multiple(total: np.ndarray, factor: float, vector: np.ndarray) -> None:
 
 
 @kernel
-def _mix(factors: np.ndarray, vectors: np.ndarray, first: int, total: np.ndarray) -> None:
-    for row in range(len(factors)):
-        add_multiple(total, factors[row], vectors[row, first:])
+def _dots(vectors: np.ndarray, other: np.ndarray, first: int, last: int, out: np.ndarray) -> None:
+    for start in range(first, last, CHUNK):
+        piece = other[start : min(start + CHUNK, last)]
+        for row in range(len(vectors)):
+            out[row] += dot(piece, vectors[row, start:])
 
 
-def mixture(factors: np.ndarray, vectors: np.ndarray) -> np.ndarray:
-    """The sum of the first rows of `vectors`, each times its factor, in float64."""
-    total, factors = np.zeros(vectors.shape[1]), np.ascontiguousarray(factors)
-    parts = strips(total.size, len(factors), 2**21)
-    share(lambda part: _mix(factors, vectors, part.start, total[part]), parts)
-    return total
+def dots(vectors: np.ndarray, other: np.ndarray) -> np.ndarray:
+    parts = strips(other.size, len(vectors), _WORTH_SHARING)
+    sums = np.zeros((len(parts), len(vectors)))
+    share(
+        lambda n: _dots(vectors, other, parts[n].start, parts[n].stop, sums[n]), range(len(parts))
+    )
+    return sums.sum(axis=0)
+
+
+@kernel
+def _mix(factors: np.ndarray, vectors: np.ndarray, first: int, last: int, out: np.ndarray) -> None:
+    for start in range(first, last, CHUNK):
+        totals = np.zeros((len(out), min(CHUNK, last - start)))
+        for mixed in range(len(out)):
+            for row in range(factors.shape[1]):
+                if factors[mixed, row]:
+                    add_multiple(totals[mixed], factors[mixed, row], vectors[row, start:])
+        for mixed in range(len(out)):
+            total, target = totals[mixed], out[mixed, start:]
+            for i in range(total.size):
+                target[i] = total[i]
+
+
+def mixture(factors: np.ndarray, vectors: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
+    """`factors @ vectors`, summed in float64. Rows without a factor, or with 0, are not read.
+
+    `out` may be rows of `vectors`.
+    """
+    out = np.empty((*factors.shape[:-1], vectors.shape[1])) if out is None else out
+    table, rows = np.atleast_2d(np.ascontiguousarray(factors), out)
+    parts = strips(vectors.shape[1], 1 + int(np.count_nonzero(table)), _WORTH_SHARING)
+    share(lambda part: _mix(table, vectors, part.start, part.stop, rows), parts)
+    return out
 
 
 @kernel

@@ -54,9 +54,7 @@ def test_a_polynomial_of_the_bands_is_chebyshevs_in_every_part(shape, radius, mo
     graph, rng = lattice_graph(*shape, radius), np.random.default_rng(0)
     weights, (diagonal, x) = rng.uniform(-1, 1, graph.edge_count), rng.random((2, graph.size))
     plain = matrix.Matrix(graph.runs, weights, diagonal, np.full(graph.size, 0.2))
-    polynomial, found = plain.banded().chebyshev(5, -1, 3), np.empty(graph.size, np.float32)
-    for part in polynomial.parts():
-        matrix.multiply(polynomial, x.astype(np.float32), found[part], part.start)
+    found = plain.banded().chebyshev(5, -1, 3).times(x.astype(np.float32))
     powers = [x]
     for _ in range(5):
         powers.append((plain.times(powers[-1]) - powers[-1]) / 2)
@@ -94,3 +92,16 @@ def test_the_weights_are_the_gaussians_to_thirteen_digits():
     d = np.linspace(0, 80, 5001)
     found = weigh(d, PopoutParameters("attraction").resolved())
     assert_allclose(found, np.exp(-(d**2) / 200), rtol=1e-13)
+
+
+def test_a_shifted_polynomial_shrinks_the_error_of_a_solution_by_chebyshevs_factor():
+    graph, rng = lattice_graph(30, 40, 2), np.random.default_rng(0)
+    weights, (diagonal, exact) = rng.uniform(-1, 1, graph.edge_count), rng.random((2, graph.size))
+    plain = matrix.Matrix(graph.runs, weights, diagonal, np.full(graph.size, 0.2))
+    source, error = 4 * exact - plain.times(exact), rng.random(graph.size)
+    polynomial = plain.banded().chebyshev(3, -1, 3, shift=4)
+    found = polynomial.times(np.float32(exact + error), np.float32(source))
+    powers = [error]
+    for _ in range(3):
+        powers.append((plain.times(powers[-1]) - powers[-1]) / 2)
+    assert_allclose(found - exact, (4 * powers[3] - 3 * powers[1]) / 9, atol=1e-5)
