@@ -69,11 +69,9 @@ class _Solver:
         # That holds at λ = 1 only for unregularized attraction, whose eigenvalues crowd there.
         self.crowded = ratios.min(initial=0.5) > 0.5 - TOLERANCE
         self.precondition: davidson.Preconditioner | None = None
-        self.single = None
+        self.bands = self.matrix.banded() if graph.size >= _SINGLE_FROM else None
         if self.crowded and graph.edge_count < graph.size**2 / 8:
             self.precondition = self.preconditioner(1)
-        elif graph.size >= _SINGLE_FROM:
-            self.single = self.matrix.banded()
 
     def checked(self, u: np.ndarray, excluded: np.ndarray) -> tuple[float, float]:
         """The λ of a unit vector, and its residual."""
@@ -91,21 +89,27 @@ class _Solver:
         )
         diagonal += TOLERANCE * self.spread * problem.degree + (problem.degree == 0)
         levels = Multigrid(laplacian(problem.graph, problem.weights, diagonal))
-        return lambda u, *_: self.root * levels.cycle(self.root * u)
+        if not (self.crowded and self.bands):
+            return lambda u, *_: self.root * levels.cycle(self.root * u)
+        # Faster than the finest level's sweeps. It damps the eigenvalues from −1 to 0.9.
+        smoothing = self.bands.chebyshev(9, -1.5, 0.4, shift=0.5)
+        return lambda u, *_: smoothing.times(
+            (self.root * levels.merged(self.root * u)).astype(np.float32), u.astype(np.float32)
+        )
 
     def leading(self, u: np.ndarray, excluded: np.ndarray) -> tuple[float, np.ndarray]:
         """Two grids on a large lattice, else Lanczos while it gains ground, and then multigrid."""
-        residual = 1.0
-        if self.single and (lattice := self.problem.graph.lattice) and u.size >= _TWO_GRIDS_FROM:
-            u = twogrid.largest(self.single, lattice, self.root, u, excluded, ACCEPTED / 2)
+        residual, lattice = 1.0, self.problem.graph.lattice
+        if lattice and self.bands and not self.crowded and u.size >= _TWO_GRIDS_FROM:
+            u = twogrid.largest(self.bands, lattice, self.root, u, excluded, ACCEPTED / 2)
             value, residual = self.checked(u, excluded)
             if residual < ACCEPTED:
                 return value, u
         while self.precondition is None:
             # Rounding can leave float32 just short.
-            single = self.single if residual > 3 * ACCEPTED else None
-            matrix, before = single or self.matrix, residual
-            tolerance = 0.7 * ACCEPTED if self.single else TOLERANCE
+            bands = self.bands if residual > 3 * ACCEPTED else None
+            matrix, before = bands or self.matrix, residual
+            tolerance = 0.7 * ACCEPTED if self.bands else TOLERANCE
             u = lanczos.largest(matrix, u, excluded, self.invariant, _STEPS, tolerance)
             value, residual = self.checked(u, excluded)
             if residual < ACCEPTED:

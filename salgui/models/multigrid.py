@@ -147,12 +147,17 @@ class Multigrid:
             return self._inverse @ wanted
         x, residual = np.empty_like(wanted), wanted.copy()
         _sweep_down(*self._arrays, residual, x)
-        if coarser := self._coarser:
-            merged = np.bincount(self._group, self._sign * residual)
-            twice = 3 * coarser.matrix.nnz < self.matrix.nnz
-            x += self._sign * (coarser._solve if twice else coarser.cycle)(merged)[self._group]
+        x += self.merged(residual)
         _sweep_up(*self._arrays, wanted, x)
         return x
+
+    def merged(self, wanted: np.ndarray) -> np.ndarray:
+        """The part of a cycle that the coarser levels do."""
+        if not (coarser := self._coarser):
+            return 0 * wanted
+        twice = 3 * coarser.matrix.nnz < self.matrix.nnz
+        totals = np.bincount(self._group, self._sign * wanted)
+        return self._sign * (coarser._solve if twice else coarser.cycle)(totals)[self._group]
 
     def _solve(self, wanted: np.ndarray) -> np.ndarray:
         """Two steps of conjugate gradients, which make up for the stiffness of merged nodes."""

@@ -79,13 +79,13 @@ def largest(
     value, coarse = pencil.largest(image, avoided, high, 0.05 * (high - low))
     top = tents.spread(coarse)
     # The coarse grid may overlook a better vector. Sifting leaves of the random start whatever
-    # rivals `top`, and with that at full strength the search cannot settle on the second best.
+    # rivals `top`. Since that outweighs `top`, the search does not settle on the second best.
     for _ in range(_SIFTINGS):
         residual = matrix.times(rest)
         add_multiple(residual, -value, rest)
         rest += correction(residual, top, value, pencil.shift - value)
         orthonormalise(rest, single)
-    add_multiple(rest, np.copysign(1, dot(rest, top)), top)
+    add_multiple(rest, np.copysign(0.1, dot(rest, top)), top)
     return davidson.largest(
         matrix,
         lambda residual, vector, value, length: correction(residual, vector, value, length / 100),
