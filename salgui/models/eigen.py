@@ -89,13 +89,17 @@ class _Solver:
         )
         diagonal += TOLERANCE * self.spread * problem.degree + (problem.degree == 0)
         levels = Multigrid(laplacian(problem.graph, problem.weights, diagonal))
-        if not (self.crowded and self.bands):
-            return lambda u, *_: self.root * levels.cycle(self.root * u)
-        # Faster than the finest level's sweeps. It damps the eigenvalues from −1 to 0.9.
-        smoothing = self.bands.chebyshev(9, -1.5, 0.4, shift=0.5)
-        return lambda u, *_: smoothing.times(
-            (self.root * levels.merged(self.root * u)).astype(np.float32), u.astype(np.float32)
-        )
+        root, bands = self.root, self.bands if self.crowded else None
+
+        def inverse(u: np.ndarray, _: np.ndarray, value: float, residual: float) -> np.ndarray:
+            # A polynomial that damps S from −1 to 0.9 is faster than the finest level's sweeps.
+            # Being in float32, it cannot finish, as the first step may on a shattered graph.
+            if bands and value > 0.45 and residual > 3 * ACCEPTED:
+                guess = (root * levels.merged(root * u)).astype(np.float32)
+                return bands.chebyshev(9, -1.5, 0.4, shift=0.5).times(guess, u.astype(np.float32))
+            return root * levels.cycle(root * u)
+
+        return inverse
 
     def leading(self, u: np.ndarray, excluded: np.ndarray) -> tuple[float, np.ndarray]:
         """Two grids on a large lattice, else Lanczos while it gains ground, and then multigrid."""
