@@ -91,6 +91,32 @@ def _aggregate(
 
 
 @kernel
+def _merge(
+    starts: np.ndarray,
+    columns: np.ndarray,
+    values: np.ndarray,
+    group: np.ndarray,
+    sign: np.ndarray,
+    members: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The groups' matrix, from their `members` in order. SciPy's products take twice as long."""
+    count = group[members[-1]] + 1
+    ends, place = np.zeros(count + 1, np.int32), np.full(count, -1, np.int32)
+    partners, sums, used = np.empty_like(columns), np.empty_like(values), 0
+    for i in members:
+        first = ends[group[i]]
+        for entry in range(np.uint32(starts[i]), np.uint32(starts[i + 1])):
+            j = np.uint32(columns[entry])
+            if sign[j] and values[entry]:
+                other = np.uint32(group[j])
+                if place[other] < first:
+                    place[other], partners[used], sums[used], used = used, other, 0, used + 1
+                sums[np.uint32(place[other])] += sign[i] * values[entry] * sign[j]
+        ends[group[i] + 1] = used
+    return sums[:used].copy(), partners[:used].copy(), ends
+
+
+@kernel
 def _sweep_down(
     starts: np.ndarray,
     columns: np.ndarray,
@@ -137,9 +163,10 @@ class Multigrid:
             return
         self._group, self._sign = np.zeros(size, np.int32), np.zeros(size)
         if count := _aggregate(*self._arrays, self._group, self._sign):
-            rows = np.arange(size + 1, dtype=np.int32)
-            spread = csr_array((self._sign, self._group, rows), shape=(size, count))
-            self._coarser = Multigrid(spread.T.tocsr() @ (matrix @ spread))
+            members = np.argsort(self._group, kind="stable")
+            members = members[self._sign[members] != 0]
+            merged = _merge(*self._arrays[:3], self._group, self._sign, members)
+            self._coarser = Multigrid(csr_array(merged, shape=(count, count)))
 
     def cycle(self, wanted: np.ndarray) -> np.ndarray:
         """Roughly, the x for which matrix · x = wanted."""

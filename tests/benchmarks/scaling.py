@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 from benchmarks.commands import write_study
-from benchmarks.timing import display, duration, median_ms, memory_mb, table, timed, unseen
+from benchmarks.timing import display, duration, median_ms, memory_mb, table, unseen
 from skimage.color import rgb2lab
 
 import salgui
@@ -34,7 +34,22 @@ def verdict(times):
 
 
 def nodes(times, **options):
-    return partial(salgui.solve_popout, rgb2lab(photograph(times, 256, 256)), radius=3, **options)
+    side = round(256 * times**0.5)
+    pictures = [rgb2lab(each) for each in unseen(side, side)]
+
+    def run():
+        for each in pictures:
+            salgui.solve_popout(each, radius=3, **options)
+
+    return run
+
+
+def flat(times):
+    """A figure on a flat ground, whose eigenvalues crowd the most as it grows."""
+    side = round(256 * times**0.5)
+    y, x = np.mgrid[:side, :side] / side
+    triangle = 35.0 * ((y < 0.8) & (abs(x - 0.55) < (y - 0.2) / 2))
+    return partial(salgui.solve_popout, triangle, radius=3, saturate=True)
 
 
 def texture(times):
@@ -64,7 +79,8 @@ CASES = {
     "Itti–Koch: pixels, from 1024×768": itti,
     "`find_popout`: pixels and items, from 48 in 1024×768": verdict,
     "Popout: pixels of a texture with one figure, from 256×256": texture,
-    "Popout: pixels of a photograph, from 256×256": nodes,
+    "Popout: pixels of a flat figure, from 256×256": flat,
+    "Popout: pixels of three photographs, from 256×256": nodes,
     "The same, attraction with δ = 0": partial(nodes, delta=0, interaction="attraction"),
     "Popout on 256×256: edges, from radius 3": edges,
     "`map`: images, from 20": maps,
@@ -75,7 +91,7 @@ CASES = {
 def measured(case, times):
     """The milliseconds, and the megabytes that the first run adds at its peak."""
     with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
-        for size in 0.1, times:  # the first loads the kernels
+        for size in 0.7, times:  # the first loads the kernels
             with TemporaryDirectory() as folder, chdir(folder):
                 run = case(size)
                 ctypes.CDLL(None).malloc_trim(0)
@@ -84,7 +100,7 @@ def measured(case, times):
                 run()
                 if size == times:
                     peak = memory_mb() - before
-                    return median_ms(run, 0.5) if times == 1 else timed(run)[0], peak
+                    return median_ms(run, 0.5), peak
 
 
 def rows():
