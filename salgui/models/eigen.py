@@ -14,7 +14,6 @@ from salgui.models.vectors import dot, orthonormalise
 TOLERANCE = 1e-9
 ACCEPTED = 1e-7  # the largest residual of a vector that is ever returned
 _SINGLE_FROM = 4096  # nodes, from which a lattice is iterated in float32; the check is in float64
-_TWO_GRIDS_FROM = 40_000  # nodes, from which a coarse grid saves more products than it costs
 _STEPS = 1000
 _PRECONDITIONED_STEPS = 500
 
@@ -104,7 +103,7 @@ class _Solver:
     def leading(self, u: np.ndarray, excluded: np.ndarray) -> tuple[float, np.ndarray]:
         """Two grids on a large lattice, else Lanczos while it gains ground, and then multigrid."""
         residual, lattice = 1.0, self.problem.graph.lattice
-        if lattice and self.bands and not self.crowded and u.size >= _TWO_GRIDS_FROM:
+        if lattice and self.bands and not self.crowded and twogrid.pays(lattice, self.root):
             u = twogrid.largest(self.bands, lattice, self.root, u, excluded, ACCEPTED / 2)
             value, residual = self.checked(u, excluded)
             if residual < ACCEPTED:

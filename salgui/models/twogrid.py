@@ -20,7 +20,17 @@ from salgui.models.vectors import add_multiple, dot, orthonormalise
 # eigenvalues, at its top, that is left to the coarse grid.
 _SPACING, _SHAPING, _SMOOTHING, _COARSE_SHARE = 16, 13, 11, 0.045
 _MOST_GROWTH = 1e7  # of an excluded vector under a polynomial, before its rounding errors take over
+_LEAST_CELLS = 150  # of the coarse grid, from which it saves more products than it costs
 _SIFTINGS, _STEPS = 3, 60
+
+
+def _spacing(lattice: Lattice) -> int:
+    return round(_SPACING * max(lattice.radius / 3, 1))
+
+
+def pays(lattice: Lattice, root: np.ndarray) -> bool:
+    """Isolated nodes do not count, since the coarse grid must have room beside excluded vectors."""
+    return bool(np.count_nonzero(root) >= _LEAST_CELLS * _spacing(lattice) ** 2)
 
 
 @kernel
@@ -64,7 +74,7 @@ def largest(
     most = math.acosh(_MOST_GROWTH) / math.acosh((2 * highest - high - low) / (high - low))
     shaping, smoothing = (int(min(each * stretch, most)) | 1 for each in (_SHAPING, _SMOOTHING))
     shapes = _shapes(matrix.chebyshev(shaping, low, high), root)
-    tents = Tents(shapes.reshape(-1, height, width), round(_SPACING * max(radius / 3, 1)))
+    tents = Tents(shapes.reshape(-1, height, width), _spacing(lattice))
     pencil, rest = tents.pencil(matrix, int(radius)), start.astype(np.float32)
     *gathered, image = (tents.gather(each) for each in (*excluded, rest))
     avoided = np.reshape(gathered, (-1, image.size))

@@ -8,7 +8,7 @@ from scipy.linalg import eigh, null_space
 from scipy.sparse.linalg import eigsh
 
 from salgui import solve_popout
-from salgui.models import eigen, lanczos, tents
+from salgui.models import lanczos, tents, twogrid
 from salgui.models.compute import Stopped, should_stop
 from salgui.models.graph import lattice_graph
 from salgui.models.matrix import Matrix
@@ -45,7 +45,7 @@ def picture(kind, height, width):
 def corrections(monkeypatch):
     """Two grids on any lattice, with no other solver to cover for them. Lists their steps."""
     steps, spread = [], tents.Tents.spread
-    monkeypatch.setattr(eigen, "_TWO_GRIDS_FROM", 0)
+    monkeypatch.setattr(twogrid, "_LEAST_CELLS", 0)
     monkeypatch.setattr(lanczos, "largest", None)
     monkeypatch.setattr(tents.Tents, "spread", lambda *each: steps.append(1) or spread(*each))
     return steps
@@ -136,6 +136,14 @@ def test_a_narrow_winner_is_found_though_the_coarse_grid_misses_it(corrections):
     values, _ = top_pairs(found.problem, 2)
     assert values[0] - values[1] < 1e-3
     assert found.eigenvalue == pytest.approx(values[0], abs=2e-6)
+
+
+def test_a_small_patch_among_isolated_nodes_has_its_own_spectrum():
+    patch = np.random.default_rng(0).normal(0, 12, (4, 4))
+    features = 1e4 * np.arange(1, 210 * 210 + 1).reshape(210, 210)
+    features[:4, :4] = patch
+    found, expected = (solve_popout(each, delta=0).problem for each in (features, patch))
+    assert_allclose(spectrum(found, False, 8), spectrum(expected, False, 8), atol=1e-9)
 
 
 def test_the_result_does_not_depend_on_the_number_of_cores(corrections, monkeypatch):
