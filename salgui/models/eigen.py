@@ -1,5 +1,6 @@
 """The eigenproblem (A − R + D_R + D_Δ) y = λ (D_A + D_R + 2 D_Δ) y of a signed graph."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count
@@ -69,11 +70,14 @@ class _Solver:
         self.crowded = ratios.min(initial=0.5) > 0.5 - TOLERANCE
         self.precondition: davidson.Preconditioner | None = None
         self.bands = self.matrix.banded() if graph.size >= _SINGLE_FROM else None
+        self.lattice = None if self.crowded else graph.lattice  # for as long as two grids suit it
         if self.crowded and graph.edge_count < graph.size**2 / 8:
             self.precondition = self.preconditioner(1)
 
     def checked(self, u: np.ndarray, excluded: np.ndarray) -> tuple[float, float]:
-        """The λ of a unit vector, and its residual."""
+        """The λ of a unit vector, and its residual. That of any other vector is infinite."""
+        if not math.isclose(dot(u, u), 1):
+            return math.nan, math.inf
         image = self.matrix.times(u)
         value = dot(image, u)
         return 0.5 + self.spread * value, orthonormalise(image - value * u, excluded)
@@ -102,12 +106,15 @@ class _Solver:
 
     def leading(self, u: np.ndarray, excluded: np.ndarray) -> tuple[float, np.ndarray]:
         """Two grids on a large lattice, else Lanczos while it gains ground, and then multigrid."""
-        residual, lattice = 1.0, self.problem.graph.lattice
-        if lattice and self.bands and not self.crowded and twogrid.pays(lattice, self.root):
-            u = twogrid.largest(self.bands, lattice, self.root, u, excluded, ACCEPTED / 2)
-            value, residual = self.checked(u, excluded)
+        residual = 1.0
+        if self.bands and self.lattice and twogrid.pays(self.lattice, self.root):
+            found = twogrid.largest(self.bands, self.lattice, self.root, u, excluded, ACCEPTED / 2)
+            value, residual = self.checked(found, excluded)
             if residual < ACCEPTED:
-                return value, u
+                return value, found
+            u = found if residual < 1 else u
+            if residual > 2 * ACCEPTED:  # more than rounding, so they would stall again
+                self.lattice = None
         while self.precondition is None:
             # Rounding can leave float32 just short.
             bands = self.bands if residual > 3 * ACCEPTED else None

@@ -45,7 +45,7 @@ class Pencil:
     """K and B are symmetric, with their entries (i, i + k) at [i, k]. B may have empty rows.
 
     Both methods keep to the vectors that are orthogonal to the rows of `excluded`. They begin with
-    a shift that is `lead` above `value`, and raise it until no eigenvalue there lies above it.
+    a shift that is `lead` above `value`, and raise it above the eigenvalues of those vectors.
     """
 
     def __init__(self, matrix: np.ndarray, mass: np.ndarray) -> None:

@@ -21,7 +21,7 @@ from salgui.models.vectors import add_multiple, dot, orthonormalise
 _SPACING, _SHAPING, _SMOOTHING, _COARSE_SHARE = 16, 13, 11, 0.045
 _MOST_GROWTH = 1e7  # of an excluded vector under a polynomial, before its rounding errors take over
 _LEAST_CELLS = 150  # of the coarse grid, from which it saves more products than it costs
-_SIFTINGS, _STEPS = 3, 60
+_SIFTINGS, _STEPS = 3, 40
 
 
 def _spacing(lattice: Lattice) -> int:
@@ -29,7 +29,7 @@ def _spacing(lattice: Lattice) -> int:
 
 
 def pays(lattice: Lattice, root: np.ndarray) -> bool:
-    """Isolated nodes do not count, since the coarse grid must have room beside excluded vectors."""
+    """Whether the coarse grid is large enough. Isolated nodes add nothing to it."""
     return bool(np.count_nonzero(root) >= _LEAST_CELLS * _spacing(lattice) ** 2)
 
 
@@ -61,7 +61,10 @@ def largest(
     excluded: np.ndarray,
     tolerance: float,
 ) -> np.ndarray:
-    """Like `lanczos`, for a banded matrix, from a random start. `root` is D^½."""
+    """The top vector of a banded matrix, from a random start. `root` is D^½.
+
+    It may fall short of the tolerance, which the caller must check.
+    """
     start, damped = lanczos.survey(matrix, start, excluded, tolerance)
     if not damped:
         return start

@@ -146,6 +146,14 @@ def test_a_small_patch_among_isolated_nodes_has_its_own_spectrum():
     assert_allclose(spectrum(found, False, 8), spectrum(expected, False, 8), atol=1e-9)
 
 
+@pytest.mark.parametrize("spoilt", [0, np.nan])
+def test_lanczos_takes_over_if_the_two_grids_break_down(spoilt, monkeypatch):
+    expected = solve_popout(picture("disc", 90, 75))
+    monkeypatch.setattr(twogrid, "_LEAST_CELLS", 0)
+    monkeypatch.setattr(twogrid, "largest", lambda *_: np.full(90 * 75, spoilt, float))
+    assert_array_equal(solve_popout(picture("disc", 90, 75)).vector, expected.vector)
+
+
 def test_the_result_does_not_depend_on_the_number_of_cores(corrections, monkeypatch):
     expected = solve_popout(picture("disc", 90, 75)).vector
     monkeypatch.setattr(tents, "CORES", 16)
