@@ -4,6 +4,7 @@ import itertools
 
 import numpy as np
 import scipy.linalg
+import scipy.sparse as sp
 
 CHANNELS = ("luminance", "red_green", "blue_yellow")
 
@@ -135,3 +136,8 @@ def feasible(x, y, z, delta, criterion):
 
 def overlap(a, b):
     return (a & b).sum() / (a | b).sum()
+
+
+def sparse(graph, weights, diagonal):
+    half = sp.coo_array((weights, graph.ends()), shape=(graph.size,) * 2)
+    return (half + half.T + sp.diags_array(diagonal)).tocsc()

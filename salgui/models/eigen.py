@@ -15,6 +15,7 @@ from salgui.models.vectors import dot, orthonormalise
 TOLERANCE = 1e-9
 ACCEPTED = 1e-7  # the largest residual of a vector that is ever returned
 _SINGLE_FROM = 4096  # nodes, from which a lattice is iterated in float32; the check is in float64
+_SINGLE_UNTIL = 3 * ACCEPTED  # the residual at which rounding can leave float32 just short
 _STEPS = 1000
 _PRECONDITIONED_STEPS = 500
 
@@ -97,7 +98,7 @@ class _Solver:
         def inverse(u: np.ndarray, _: np.ndarray, value: float, residual: float) -> np.ndarray:
             # A polynomial that damps S from −1 to 0.9 is faster than the finest level's sweeps.
             # Being in float32, it cannot finish, as the first step may on a shattered graph.
-            if bands and value > 0.45 and residual > 3 * ACCEPTED:
+            if bands and value > 0.45 and residual > _SINGLE_UNTIL:
                 guess = (root * levels.merged(root * u)).astype(np.float32)
                 return bands.chebyshev(9, -1.5, 0.4, shift=0.5).times(guess, u.astype(np.float32))
             return root * levels.cycle(root * u)
@@ -116,8 +117,7 @@ class _Solver:
             if residual > 2 * ACCEPTED:  # more than rounding, so they would stall again
                 self.lattice = None
         while self.precondition is None:
-            # Rounding can leave float32 just short.
-            bands = self.bands if residual > 3 * ACCEPTED else None
+            bands = self.bands if residual > _SINGLE_UNTIL else None
             matrix, before = bands or self.matrix, residual
             tolerance = 0.7 * ACCEPTED if self.bands else TOLERANCE
             u = lanczos.largest(matrix, u, excluded, self.invariant, _STEPS, tolerance)

@@ -5,7 +5,7 @@ import numpy as np
 from salgui.models.compute import checkpoint, kernel
 from salgui.models.vectors import add_multiple, dot, dots, mixture
 
-LEAST_LEAD = 1e-6  # of a shift over an eigenvalue, since the entries were summed in float32
+_LEAST_LEAD = 1e-6  # of a shift over an eigenvalue, since the entries were summed in float32
 _SHIFTS, _STEPS = 4, 5
 
 
@@ -50,7 +50,7 @@ class Pencil:
 
     def __init__(self, matrix: np.ndarray, mass: np.ndarray) -> None:
         self._matrix, self._mass = matrix, mass
-        self._floor = LEAST_LEAD * mass[:, 0] + (mass[:, 0] == 0)
+        self._floor = _LEAST_LEAD * mass[:, 0] + (mass[:, 0] == 0)
         self._factors, self._negative, self.shift = np.empty_like(mass), 0, np.inf
 
     def _try(self, shift: float, allowed: int) -> None:
@@ -63,8 +63,8 @@ class Pencil:
         self, wanted: np.ndarray, excluded: np.ndarray, value: float, lead: float
     ) -> np.ndarray:
         """The c for which (shift·B − K) c = wanted."""
-        lead = max(lead, LEAST_LEAD)
-        if abs(value + lead - self.shift) > LEAST_LEAD:
+        lead = max(lead, _LEAST_LEAD)
+        if abs(value + lead - self.shift) > _LEAST_LEAD:
             self._try(value + lead, len(excluded))
         while True:
             if self._negative <= len(excluded):

@@ -6,7 +6,7 @@ and a value for each shape and knot makes a (k, rows of knots, columns of knots)
 
 import numpy as np
 
-from salgui.models.compute import CORES, inlined, kernel, share
+from salgui.models.compute import CORES, inlined, kernel, share, strips
 from salgui.models.matrix import Matrix, multiply
 from salgui.models.pencil import Pencil
 
@@ -142,10 +142,8 @@ class Tents:
         """The eigenproblem of a banded matrix, whose edges `reach` so many rows and columns."""
         entries, rows = np.zeros((2, *self._choice.shape, 5, 5)), len(self._choice)
         basis = self._shapes, self._spacing, reach, self._choice
-        share(
-            lambda n: _project(matrix, *basis, rows * n // CORES, rows * (n + 1) // CORES, entries),
-            range(CORES),
-        )
+        parts = strips(rows, 1, -(-rows // CORES))  # few, since each has buffers of its own
+        share(lambda part: _project(matrix, *basis, part.start, part.stop, entries), parts)
         entries = entries.transpose(0, 2, 1, 4, 3) if self._wide else entries
         side = entries.shape[2]
         bands = np.zeros((2, self._places.size, 2 * side + 3))

@@ -83,27 +83,25 @@ def largest(
     avoided = np.reshape(gathered, (-1, image.size))
 
     def correction(residual: np.ndarray, kept: np.ndarray, value: float, lead: float) -> np.ndarray:
-        """Roughly (shift − matrix)⁻¹, but for the vector `kept`, which it would only magnify."""
-        fixed = np.vstack([avoided, tents.gather(kept)])
+        """Roughly (shift − matrix)⁻¹, but for the gathered `kept`, which it would only magnify."""
+        fixed = np.vstack([avoided, kept])
         guess = tents.spread(pencil.solve(tents.gather(residual), fixed, value, lead))
         edge = pencil.shift - _COARSE_SHARE / stretch**2 * (pencil.shift - low)
         return matrix.chebyshev(smoothing, low, edge, pencil.shift).times(guess, residual)
 
     value, coarse = pencil.largest(image, avoided, high, 0.05 * (high - low))
     top = tents.spread(coarse)
+    gathered_top = tents.gather(top)
     # The coarse grid may overlook a better vector. Sifting leaves of the random start whatever
     # rivals `top`. Since that outweighs `top`, the search does not settle on the second best.
     for _ in range(_SIFTINGS):
         residual = matrix.times(rest)
         add_multiple(residual, -value, rest)
-        rest += correction(residual, top, value, pencil.shift - value)
+        rest += correction(residual, gathered_top, value, pencil.shift - value)
         orthonormalise(rest, single)
     add_multiple(rest, np.copysign(0.1, dot(rest, top)), top)
-    return davidson.largest(
-        matrix,
-        lambda residual, vector, value, length: correction(residual, vector, value, length / 100),
-        rest,
-        excluded,
-        _STEPS,
-        tolerance,
-    )
+
+    def inverse(residual: np.ndarray, u: np.ndarray, value: float, length: float) -> np.ndarray:
+        return correction(residual, tents.gather(u), value, length / 100)
+
+    return davidson.largest(matrix, inverse, rest, excluded, _STEPS, tolerance)

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import scipy.sparse as sp
 from numpy.testing import assert_allclose, assert_array_equal
+from oracles import sparse
 from scipy.ndimage import gaussian_filter
 from scipy.sparse.linalg import eigsh
 
@@ -24,9 +25,8 @@ def patches(shape):
 
 def check(found, skipped=0):
     problem = found.problem
-    half = sp.coo_array((problem.weights, problem.graph.ends()), shape=(problem.graph.size,) * 2)
-    m, d = half + half.T + sp.diags_array(problem.diagonal), sp.diags_array(problem.degree)
-    values, vectors = eigsh(m.tocsc(), 3 + skipped, d.tocsc(), sigma=1 + 1e-9 if skipped else 2.01)
+    m, d = sparse(problem.graph, problem.weights, problem.diagonal), sp.diags_array(problem.degree)
+    values, vectors = eigsh(m, 3 + skipped, d.tocsc(), sigma=1 + 1e-9 if skipped else 2.01)
     values, expected = values[::-1][skipped:], vectors[:, -1 - skipped]
     assert_allclose(spectrum(problem, False, 3), values, atol=1e-9)
     assert_allclose(

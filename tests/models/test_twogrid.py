@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import scipy.sparse as sp
 from numpy.testing import assert_allclose, assert_array_equal
+from oracles import sparse
 from scipy.linalg import eigh, null_space
 from scipy.sparse.linalg import eigsh
 
@@ -13,11 +14,6 @@ from salgui.models.compute import Stopped, should_stop
 from salgui.models.graph import lattice_graph
 from salgui.models.matrix import Matrix
 from salgui.models.popout import spectrum
-
-
-def sparse(graph, weights, diagonal):
-    half = sp.coo_array((weights, graph.ends()), shape=(graph.size,) * 2)
-    return (half + half.T + sp.diags_array(diagonal)).tocsc()
 
 
 def top_pairs(problem, count):
