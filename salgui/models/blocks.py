@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from salgui.models.compute import inlined, kernel, share, strips
+from salgui.models.compute import in_place, inlined, kernel, share, strips
 from salgui.models.lanes import WIDTH, load, pick, store
 
 
@@ -69,7 +69,7 @@ class Grid:
 
 @inlined
 def _widen(values: np.ndarray, before: np.ndarray, fraction: np.ndarray, out: np.ndarray) -> None:
-    # As far as they go, eight pixels at once: on the image's own, they lie among eight blocks.
+    # As far as they go, `WIDTH` pixels at once: the image's own lie among as many blocks.
     x = 0
     while x + WIDTH <= out.size and before[x + WIDTH - 1] < before[x] + WIDTH < values.size:
         left, right = pick(values, before[x], before, x), pick(values, before[x] + 1, before, x)
@@ -81,9 +81,10 @@ def _widen(values: np.ndarray, before: np.ndarray, fraction: np.ndarray, out: np
         out[k] = low + fraction[k] * (high - low)
 
 
-@kernel
-def add_bilinear(
+@in_place
+def _add_rows(
     out: np.ndarray,
+    lines: np.ndarray,
     fresh: bool,
     values: np.ndarray,
     above: np.ndarray,
@@ -91,9 +92,7 @@ def add_bilinear(
     before: np.ndarray,
     across: np.ndarray,
 ) -> None:
-    """Add interpolated values to `out`, or if it is `fresh`, write them over what it holds."""
-    upper, lower = np.empty(out.shape[1], np.float32), np.empty(out.shape[1], np.float32)
-    current = -2
+    upper, lower, current = lines[0], lines[1], -2
     for y in range(out.shape[0]):
         if above[y] != current:
             if above[y] == current + 1:
@@ -106,6 +105,11 @@ def add_bilinear(
         for x in range(row.size):
             value = upper[x] + fraction * (lower[x] - upper[x])
             row[x] = value if fresh else row[x] + value
+
+
+def add_bilinear(out: np.ndarray, fresh: bool, values: np.ndarray, *plan: np.ndarray) -> None:
+    """Add interpolated values to `out`, or if it is `fresh`, write them over what it holds."""
+    _add_rows(out, np.empty((2, out.shape[1]), np.float32), fresh, values, *plan)
 
 
 def interpolate(

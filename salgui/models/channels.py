@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from salgui.models.compute import inlined, kernel, share, strips
+from salgui.models.compute import in_place, inlined, share, strips
 from salgui.models.pixels import frozen, white
 
 
@@ -42,7 +42,7 @@ class Source(NamedTuple):
     planes: np.ndarray
 
 
-@kernel
+@in_place
 def read_band(source: Source, start: int, left: int, band: np.ndarray, half: np.ndarray) -> None:
     """Fill band[y, channel, left + x] with a level's rows from `start`, and repeat their ends.
 

@@ -38,7 +38,14 @@ def kernel(function: F) -> F:
     """Compile a loop that releases the GIL. It may reorder sums, so its input must be finite."""
     from salgui.models.compiling import compiled
 
-    return compiled(function)
+    return compiled(function, _nrt=True)  # or it would take that from its first caller
+
+
+def in_place(function: F) -> F:
+    """A kernel that neither makes nor returns an array, so its slices need no reference counts."""
+    from salgui.models.compiling import compiled
+
+    return compiled(function, _nrt=False)
 
 
 def inlined(function: F) -> F:

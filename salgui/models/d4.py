@@ -103,7 +103,7 @@ def _measure(band: np.ndarray, rows: np.ndarray, size: int, out: np.ndarray) -> 
 
 @kernel
 def measure_blocks(band: np.ndarray, rows: np.ndarray, out: np.ndarray) -> None:
-    """Write mean |M − σM| for each block M to out[row, slot, block], eight blocks at a time.
+    """Write mean |M − σM| for each block M to out[row, slot, block], `WIDTH` blocks at a time.
 
     Pixel (i, j) of a block is band.flat[rows[row, i] + block·size + j]. Up to three values
     beyond it are read too.
@@ -116,5 +116,11 @@ def measure_blocks(band: np.ndarray, rows: np.ndarray, out: np.ndarray) -> None:
         _measure(band, rows, 3, out)
     elif size == 4:
         _measure(band, rows, 4, out)
+    elif size == 5:
+        _measure(band, rows, 5, out)
+    elif size == 6:
+        _measure(band, rows, 6, out)
+    elif size == 7:
+        _measure(band, rows, 7, out)
     else:
         _measure(band, rows, size, out)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from salgui.models.compute import kernel, share, strips
+from salgui.models.compute import in_place, share, strips
 
 MAX_NODES = 1_100_000
 MAX_EDGES = 30_000_000
@@ -77,7 +77,7 @@ class Graph:
         return out
 
 
-@kernel
+@in_place
 def _signed_degrees(runs: np.ndarray, weights: np.ndarray, out: np.ndarray) -> None:
     start = 0
     for run in range(len(runs)):
@@ -90,7 +90,7 @@ def _signed_degrees(runs: np.ndarray, weights: np.ndarray, out: np.ndarray) -> N
         start += w.size
 
 
-@kernel
+@in_place
 def _totals(runs: np.ndarray, weights: np.ndarray, side: np.ndarray) -> tuple[float, ...]:
     start = 0
     inside = across = outside = edges_inside = edges_across = 0.0
@@ -106,7 +106,7 @@ def _totals(runs: np.ndarray, weights: np.ndarray, side: np.ndarray) -> tuple[fl
     return inside, across, outside, edges_inside, edges_across, start - edges_inside - edges_across
 
 
-@kernel
+@in_place
 def _distances(runs: np.ndarray, columns: np.ndarray, period: float, out: np.ndarray) -> None:
     start = 0
     for run in range(runs.shape[0]):

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from salgui.models.blocks import Axis, Grid, add_bilinear, interpolate
-from salgui.models.compute import checkpoint, kernel, share, strips
+from salgui.models.compute import checkpoint, in_place, kernel, share, strips
 from salgui.models.finish import finish
 from salgui.models.parameters import FinishParameters
 from salgui.models.pixels import as_rgb, white
@@ -21,7 +21,7 @@ LEAST_PEAK = 0.1
 Pyramid = dict[int, np.ndarray]
 
 
-@kernel
+@in_place
 def _channels(rgb: np.ndarray, unit: np.float32, dark: np.float32, planes: np.ndarray) -> None:
     intensity, red_green, blue_yellow = planes[0], planes[1], planes[2]
     zero, half = np.float32(0), np.float32(0.5)

@@ -1,4 +1,4 @@
-"""Eight float32 values as one number, for kernels that the compiler cannot vectorise by itself.
+"""`WIDTH` float32 values as one number, for kernels that the compiler cannot vectorise by itself.
 
 They are LLVM's generic vectors, so it picks the instructions for any processor. No index is
 checked, and arrays must be contiguous.
@@ -9,11 +9,14 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import config, types
 from numba.core.cgutils import get_or_insert_function
+from numba.core.codegen import get_host_cpu_features
 from numba.extending import intrinsic, models, overload, register_model
 
-WIDTH = 8
+# The processor that Numba compiles for. Without AVX-512, sixteen overflow its registers.
+_FEATURES = get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
+WIDTH = 16 if "+avx512f" in _FEATURES else 8
 _VECTOR = ir.VectorType(ir.FloatType(), WIDTH)
 
 
@@ -73,7 +76,7 @@ def repeat(builder: Any, value: Any) -> Any:
 
 @_operation(_LANES)
 def pick(builder: Any, data: Any, at: Any, indices: Any, first: Any) -> Any:
-    """data[at + indices[first + k] − indices[first]], which must lie among the eight from `at`."""
+    """data[at + indices[first + k] − indices[first]], which must lie among `WIDTH` from `at`."""
     near, picked = _load(builder, data, at), _VECTOR(None)
     wanted = _load(builder, indices, first)
     wanted = builder.sub(wanted, _shuffle(builder, wanted, wanted, [0] * WIDTH))
@@ -85,21 +88,31 @@ def pick(builder: Any, data: Any, at: Any, indices: Any, first: Any) -> Any:
 
 @_operation(types.void)
 def transpose(builder: Any, source: Any, at: Any, step: Any, target: Any, to: Any) -> None:
-    """target[to + 8j + k] = source[at + k·step + j], for j below 4 and k below 8."""
+    """target[to + WIDTH·j + k] = source[at + k·step + j], for j below 4 and k below WIDTH."""
+
+    def zipped(first: Any, second: Any, picks: list[int]) -> Any:
+        """The same `picks` in each group of four, where 4 to 7 are those of `second`."""
+        each = [n + k % 4 + k // 4 * WIDTH for n in range(0, WIDTH, 4) for k in picks]
+        return _shuffle(builder, first, second, each)
+
     places = (builder.add(at, builder.mul(step, step.type(k))) for k in range(WIDTH))
-    fours = [_load(builder, source, each, 4) for each in places]
-    a, b, c, d = (_shuffle(builder, fours[k], fours[k + 4], range(8)) for k in range(4))
-    for j, zipped in (0, [0, 8, 1, 9, 4, 12, 5, 13]), (2, [2, 10, 3, 11, 6, 14, 7, 15]):
-        ab, cd = _shuffle(builder, a, b, zipped), _shuffle(builder, c, d, zipped)
-        for row, pairs in (j, [0, 1, 8, 9, 4, 5, 12, 13]), (j + 1, [2, 3, 10, 11, 6, 7, 14, 15]):
-            place = builder.add(to, to.type(WIDTH * row))
-            _store(builder, target, place, _shuffle(builder, ab, cd, pairs))
+    parts = [_load(builder, source, each, 4) for each in places]
+    while len(parts) > 4:
+        both = range(2 * parts[0].type.count)
+        pairs = (k for k in range(len(parts)) if k % 8 < 4)
+        parts = [_shuffle(builder, parts[k], parts[k + 4], both) for k in pairs]
+    for j, picks in (0, [0, 4, 1, 5]), (2, [2, 6, 3, 7]):
+        ab, cd = zipped(parts[0], parts[1], picks), zipped(parts[2], parts[3], picks)
+        for row, twos in (j, [0, 1, 4, 5]), (j + 1, [2, 3, 6, 7]):
+            _store(builder, target, builder.add(to, to.type(WIDTH * row)), zipped(ab, cd, twos))
 
 
 @_operation(_LANES)
 def _magnitude(builder: Any, lanes: Any) -> Any:
     kind = ir.FunctionType(_VECTOR, [_VECTOR])
-    return builder.call(get_or_insert_function(builder.module, kind, "llvm.fabs.v8f32"), [lanes])
+    return builder.call(
+        get_or_insert_function(builder.module, kind, f"llvm.fabs.v{WIDTH}f32"), [lanes]
+    )
 
 
 def _arithmetic(function: Callable[..., Any], instruction: str) -> None:

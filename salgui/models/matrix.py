@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from salgui.models.compute import inlined, kernel, share, strips
+from salgui.models.compute import in_place, inlined, kernel, share, strips
 from salgui.models.vectors import CHUNK
 
 U = np.uint64  # an index that needs no check for being negative
@@ -72,7 +72,7 @@ class Matrix(NamedTuple):
         return self._replace(recurrence=terms.astype(np.float32))
 
 
-@kernel
+@in_place
 def _fill_bands(
     runs: np.ndarray, weights: np.ndarray, scale: np.ndarray, which: np.ndarray, bands: np.ndarray
 ) -> None:
@@ -132,7 +132,7 @@ def _by_bands(
         out[i] = result[i]
 
 
-@kernel
+@in_place
 def _by_runs(runs: np.ndarray, weights: np.ndarray, x: np.ndarray, out: np.ndarray) -> None:
     start = 0
     for run in range(len(runs)):

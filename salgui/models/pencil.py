@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from salgui.models.compute import checkpoint, kernel
+from salgui.models.compute import checkpoint, in_place, kernel
 from salgui.models.vectors import add_multiple, dot, dots, mixture
 
 _LEAST_LEAD = 1e-6  # of a shift over an eigenvalue, since the entries were summed in float32
 _SHIFTS, _STEPS = 4, 5
 
 
-@kernel
+@in_place
 def _factorise(bands: np.ndarray, allowed: int) -> int:
     """L D Lᵀ in place. Count the negative eigenvalues, giving up beyond those `allowed`."""
     negative = 0
@@ -23,7 +23,7 @@ def _factorise(bands: np.ndarray, allowed: int) -> int:
     return negative
 
 
-@kernel
+@in_place
 def _solve(factors: np.ndarray, x: np.ndarray) -> None:
     size, width = factors.shape
     for i in range(size):

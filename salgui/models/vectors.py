@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from salgui.models.compute import kernel, share, strips
+from salgui.models.compute import in_place, kernel, share, strips
 
 CHUNK = 2048  # nodes whose sums stay in the fastest cache while everything passes over them
 _WORTH_SHARING = 2**21  # products to add up
@@ -24,7 +24,7 @@ def add_multiple(total: np.ndarray, factor: float, vector: np.ndarray) -> None:
         total[i] += rounded * vector[i]
 
 
-@kernel
+@in_place
 def _dots(vectors: np.ndarray, other: np.ndarray, first: int, last: int, out: np.ndarray) -> None:
     for start in range(first, last, CHUNK):
         piece = other[start : min(start + CHUNK, last)]

@@ -17,7 +17,7 @@ def image(height, width, seed=0):
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (1, 50), (300, 7), (19, 21), (41, 83), (97, 131)])
-@pytest.mark.parametrize("size", [2, 3, 7, 20, 53, 128])
+@pytest.mark.parametrize("size", [2, 3, 4, 5, 6, 7, 20, 53, 128])
 def test_every_map_matches_the_oracle_at_awkward_sizes(shape, size):
     rgb = image(*shape)
     result = asymmetry_saliency(rgb, size, SCALES)
