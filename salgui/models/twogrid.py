@@ -30,7 +30,8 @@ def _spacing(lattice: Lattice) -> int:
 
 def pays(lattice: Lattice, root: np.ndarray) -> bool:
     """Whether the coarse grid is large enough. Isolated nodes add nothing to it."""
-    return bool(np.count_nonzero(root) >= _LEAST_CELLS * _spacing(lattice) ** 2)
+    cell = math.prod(min(side, _spacing(lattice)) for side in (lattice.height, lattice.width))
+    return bool(np.count_nonzero(root) >= _LEAST_CELLS * cell)
 
 
 @kernel

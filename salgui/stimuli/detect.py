@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import ndimage
 
 from salgui.models.colour import distance_from, to_lab
-from salgui.models.compute import checkpoint, kernel, share
+from salgui.models.compute import checkpoint, kernel
 from salgui.stimuli.contrast import signed_blur
 from salgui.stimuli.measure import MEASURED, Survey, measure, nearest_others, shape_of
+from salgui.stimuli.runs import Runs
 
 _PLAIN_WITHIN = 4  # ΔE, which lets through JPEG's noise and a dither
 _PLAIN_SHARE = 0.4
@@ -16,7 +16,6 @@ _LEAST_PIXELS = 8
 _LEAST_FILL = 50
 _LEAST_MASS = 0.05
 _CORE = 0.8
-_AROUND = np.ones((3, 3))
 
 
 def background_of(rgb: np.ndarray) -> tuple[np.ndarray, bool]:
@@ -58,37 +57,33 @@ def _medians(owner: np.ndarray, colours: np.ndarray, count: int) -> np.ndarray:
 
 
 @kernel
-def _survey_gaps(
-    gaps: np.ndarray, contrast: np.ndarray, threshold: float, facts: np.ndarray
-) -> None:
-    """For each gap: its first flat index, its size, and how much of it is background."""
-    gap = start = plain = 0
-    for i in range(gaps.size + 1):
-        if i == gaps.size or gaps[i] != gap:
-            facts[0, gap] = facts[0, gap] if facts[1, gap] else start
-            facts[1, gap] += i - start
-            facts[2, gap] += plain
-            if i == gaps.size:
+def _has_background(starts: np.ndarray, contrast: np.ndarray, threshold: float) -> np.ndarray:
+    """For each run."""
+    found = np.zeros(starts.size - 1, np.bool_)
+    for run in range(found.size):
+        for i in range(starts[run], starts[run + 1]):
+            if abs(contrast[i]) <= threshold:
+                found[run] = True
                 break
-            gap, start, plain = gaps[i], i, 0
-        plain += abs(contrast[i]) <= threshold
+    return found
 
 
 @kernel
-def _list_pixels(labels: np.ndarray, found: np.ndarray, inside: np.ndarray) -> None:
-    """Each labelled pixel's owner, x and y, and whether it is three pixels from any edge."""
-    (height, width), count = labels.shape, 0
-    for y in range(height):
-        for x in range(width):
-            if labels[y, x]:
-                found[0, count], found[1, count], found[2, count] = labels[y, x] - 1, x, y
-                inside[count] = (
-                    3 <= x < width - 3
-                    and 3 <= y < height - 3
-                    and min(labels[y - 3, x], labels[y + 3, x], labels[y, x - 3], labels[y, x + 3])
-                    > 0
-                )
-                count += 1
+def _list_pixels(
+    mask: np.ndarray, starts: np.ndarray, owners: np.ndarray, found: np.ndarray, inside: np.ndarray
+) -> None:
+    """Each masked pixel's owner, x and y, and whether it is three pixels from any edge."""
+    (height, width), count = mask.shape, 0
+    for run in range(owners.size):
+        y, left = divmod(starts[run], width)
+        for x in range(left, starts[run + 1] - y * width if mask[y, left] else 0):
+            found[0, count], found[1, count], found[2, count] = owners[run], x, y
+            inside[count] = (
+                3 <= x < width - 3
+                and 3 <= y < height - 3
+                and mask[y - 3, x] & mask[y + 3, x] & mask[y, x - 3] & mask[y, x + 3]
+            )
+            count += 1
 
 
 @kernel
@@ -96,10 +91,9 @@ def _weigh_pixels(
     owner: np.ndarray, strength: np.ndarray, inside: np.ndarray, totals: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each pixel's weight, and whether it is in its region's core. Fills in the totals."""
-    size, mass, peak, inner, first = totals[0], totals[1], totals[2], totals[3], totals[4]
+    size, mass, peak, inner = totals[0], totals[1], totals[2], totals[3]
     for i in range(owner.size):
         n = owner[i]
-        first[n] = first[n] if size[n] else i
         size[n], mass[n], inner[n] = size[n] + 1, mass[n] + strength[i], inner[n] + inside[i]
         peak[n] = max(peak[n], strength[i])
     weight, core = np.empty(owner.size), np.empty(owner.size, np.bool_)
@@ -109,17 +103,6 @@ def _weigh_pixels(
         core[i] = inside[i] if inner[n] > 0.4 * size[n] else strength[i] >= _CORE * peak[n]
         weight[i] = 1 if core[i] else min(strength[i] / (_CORE * peak[n]), 1)
     return weight, core
-
-
-def _enclosing(
-    labels: np.ndarray, firsts: np.ndarray, gaps: np.ndarray, gap_firsts: np.ndarray
-) -> np.ndarray:
-    """For regions that begin at the flat indices `firsts`, the one around each, or −1."""
-    width = labels.shape[1]
-    # Above a region's first pixel lies what surrounds it. That holds for a gap as for an item.
-    wall = labels.ravel()[np.maximum(gap_firsts - width, 0)].astype(int) - 1
-    wall[np.concatenate([[0], gaps[0], gaps[-1], gaps[:, 0], gaps[:, -1]])] = -1
-    return np.where(firsts >= width, wall[gaps.ravel()[firsts - width]], -1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,28 +116,28 @@ class Regions:
 
 def find_regions(rgb: np.ndarray, contrast: np.ndarray, threshold: float) -> Regions:
     mask = contrast > threshold
-    gaps, labels = np.empty((2, *mask.shape), np.int32)
-    both = [(~mask, None, gaps), (mask, _AROUND, labels)]
-    share(lambda each: ndimage.label(*each), both)
-    gap_firsts, gap_sizes, plain = facts = np.zeros((3, gaps.max() + 1), int)
-    _survey_gaps(gaps.ravel(), contrast.ravel(), float(threshold), facts)
+    runs = Runs(mask)
     # A gap with no background in it is no gap, but the paler fill within a strong outline.
-    if (filled := (plain == 0) & (gap_sizes >= _LEAST_FILL))[1:].any():
-        mask |= filled[gaps]
-        ndimage.label(mask, _AROUND, labels)
+    plain = runs.totals(_has_background(runs.starts, contrast.ravel(), float(threshold)))
+    filled = ((plain == 0) & (runs.totals(runs.lengths) >= _LEAST_FILL))[runs.parts]
+    if (filled & ~runs.masked).any():
+        mask |= filled.repeat(runs.lengths).reshape(mask.shape)
+        runs = Runs(mask)
     checkpoint()
-    if not (count := int(labels.max())):
+    regions = runs.masked[runs.firsts]
+    if not (count := int(regions.sum())):
         return Regions(np.empty(0, MEASURED), np.empty(0), np.empty(0, int))
+    ids = np.cumsum(regions) - 1
     owner, x, y = found = np.empty((3, np.count_nonzero(mask)), np.int32)
-    _list_pixels(labels, found, inside := np.empty(len(owner), bool))
-    places = y * labels.shape[1] + x
-    sizes, mass, *_, first = totals = np.zeros((5, count))
+    _list_pixels(mask, runs.starts, ids[runs.parts], found, inside := np.empty(len(owner), bool))
+    places = y * mask.shape[1] + x
+    sizes, mass, *_ = totals = np.zeros((4, count))
     weight, core = _weigh_pixels(owner, abs(contrast.take(places)), inside, totals)
     items, colours = measure(owner, x, y, weight), rgb.reshape(-1, 3).take(places[core], axis=0)
     items["lab"] = to_lab(_medians(owner[core], colours, count) / 255)
-    border = np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])
-    items["clipped"][border[border > 0] - 1] = True
-    within = _enclosing(labels, places[first.astype(int)], gaps, gap_firsts)
+    clipped, around = runs.clipped(), runs.surrounding()
+    items["clipped"], gaps = clipped[regions], around[regions]
+    within = np.where(clipped[gaps], -1, ids[around[gaps]])
     large = sizes >= _LEAST_PIXELS
     return Regions(items[large], mass[large], within[large])
 
