@@ -134,8 +134,7 @@ def _render(options: Namespace) -> int:
             write_figure(path, *studio.figure(size))
 
     saved = None if options.file or options.sample else saved_of(options)
-    same = saved and saved.layout.workspace == options.workspace
-    layout = saved.layout if saved and same else Layout(options.workspace)
+    layout = (saved.layout if saved else Layout()).within(options.workspace)
     render(scene, layout, list(dict.fromkeys(options.panel)), figure, write)
     return 0
 

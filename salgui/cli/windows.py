@@ -89,13 +89,12 @@ def _open(options: Namespace) -> int:
     asked = any(each is not None for each in vars(options).values())
     scene = read_scene(options)
 
-    from salgui.files.scenes import Layout, Saved, read_shipped
+    from salgui.files.scenes import Saved, read_shipped
     from salgui.gui.app import run
 
     saved = read_shipped(options.lesson) if options.lesson else saved_of(options) or Saved(scene)
     if not saved.lesson:
-        same = saved.layout.workspace == options.workspace
-        saved = Saved(scene, saved.layout if same else Layout(options.workspace))
+        saved = Saved(scene, saved.layout.within(options.workspace))
     # With flags or another stimulus, saving must not take the place of the file.
     own = options.scene and (saved.lesson or scene == scene_of(options))
     return run(saved, options.file or (options.scene if own else None), asked)

@@ -46,6 +46,10 @@ class Layout(Parameters):
     limits: tuple[tuple[str, float, float], ...] = declare((), _Limits("", "Of colour bars."))
     docks: str | None = declare(None, Text("", "Qt's record of the docks, in base 64."))
 
+    def within(self, workspace: str | None) -> "Layout":
+        """This layout, unless it is another workspace's."""
+        return self if self.workspace == workspace else Layout(workspace)
+
 
 @dataclass(frozen=True)
 class Saved:

@@ -7,7 +7,7 @@ from itertools import count
 
 import numpy as np
 
-from salgui.models import davidson, lanczos, twogrid
+from salgui.models import davidson, lanczos, narrow, twogrid
 from salgui.models.graph import Graph
 from salgui.models.matrix import Matrix
 from salgui.models.vectors import dot, orthonormalise
@@ -106,7 +106,10 @@ class _Solver:
         return inverse
 
     def leading(self, u: np.ndarray, excluded: np.ndarray) -> tuple[float, np.ndarray]:
-        """Two grids on a large lattice, else Lanczos while it gains ground, and then multigrid."""
+        """Two grids on a large lattice, else Lanczos while it gains ground, and then multigrid.
+
+        A narrow lattice is factorised in place of those last two.
+        """
         residual = 1.0
         if self.bands and self.lattice and twogrid.pays(self.lattice, self.root):
             found = twogrid.largest(self.bands, self.lattice, self.root, u, excluded, ACCEPTED / 2)
@@ -116,7 +119,10 @@ class _Solver:
             u = found if residual < 1 else u
             if residual > 2 * ACCEPTED:  # more than rounding, so they would stall again
                 self.lattice = None
-        while self.precondition is None:
+        precondition = self.precondition
+        if not precondition and narrow.suits(self.problem.graph):
+            u, precondition = narrow.inverted(self.matrix, self.problem.graph, u, excluded)
+        while precondition is None:
             bands = self.bands if residual > _SINGLE_UNTIL else None
             matrix, before = bands or self.matrix, residual
             tolerance = 0.7 * ACCEPTED if self.bands else TOLERANCE
@@ -125,9 +131,10 @@ class _Solver:
             if residual < ACCEPTED:
                 return value, u
             if residual > min(before, 1e-3) / 30:
-                self.precondition = self.preconditioner(1 if self.crowded else value)
+                precondition = self.preconditioner(1 if self.crowded else value)
+                self.precondition = precondition
         u = davidson.largest(
-            self.matrix, self.precondition, u, excluded, _PRECONDITIONED_STEPS, ACCEPTED / 2
+            self.matrix, precondition, u, excluded, _PRECONDITIONED_STEPS, ACCEPTED / 2
         )
         value, residual = self.checked(u, excluded)
         if residual < ACCEPTED:

@@ -79,8 +79,8 @@ def in_pixels(place: tuple[float, float], scene: Scene) -> list[float]:
     size, units = np.array(scene.stimulus.shape[::-1]), scene.audit.units
     point, from_centre = np.array(place), scene.audit.origin == "centre"
     if units == "degrees":
-        if not (distance := scene.viewing.distance(size[0])):
-            raise ValueError("positions in degrees need the screen's width and viewing distance")
+        distance = scene.viewing.distance(size[0])
+        assert distance  # an audit does not begin without it
         point = np.radians(point) * distance  # PsychoPy's deg, which ignores the screen's flatness
     point = point * {"fractions": size, "height": size[1], "norm": size / 2}.get(str(units), 1)
     if from_centre:

@@ -8,10 +8,11 @@ import numpy as np
 
 from salgui.models.attention import attention_shifts
 from salgui.models.compute import checkpoint
+from salgui.scene import study
 from salgui.scene.saliency import model_map
 from salgui.scene.scene import Scene
 
-MODELS = {"asymmetry": "Asymmetry", "itti": "Itti–Koch"}
+MODELS = {name: title for name, title in study.MODELS.items() if name != "centre"}
 SCORES = {"rank": "Rank", "gsi": "GSI", "ratio": "Max ratio", "shifts": "Shifts"}
 MOST_SHIFTS = 100
 # In quarters of a block: each quarter comes twice on either axis.
