@@ -131,9 +131,17 @@ def apply(name: str) -> None:
     _current = theme
     QDir.setSearchPaths("icons", [str(files("salgui.icons"))])
     app.setPalette(_palette(theme))
-    sheet = (files("salgui.resources") / "style.qss").read_text("utf-8")
-    app.setStyleSheet(Template(sheet).safe_substitute(asdict(theme)))
+    _renew_style_sheet()
     _restyle()
+
+
+def _renew_style_sheet() -> None:
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    sheet = (files("salgui.resources") / "style.qss").read_text("utf-8")
+    # Replacing a sheet takes Qt three times as long as removing it and setting another.
+    app.setStyleSheet("")
+    app.setStyleSheet(Template(sheet).safe_substitute(asdict(_current)))
 
 
 def magnification() -> float:
@@ -153,9 +161,7 @@ def magnify(factor: float) -> None:
     for font in (usual, *own.values()):
         font.setPointSizeF(font.pointSizeF() * ratio)
     QApplication.setFont(usual)
-    app = QApplication.instance()
-    assert isinstance(app, QApplication)
-    app.setStyleSheet(app.styleSheet())  # or the widgets that it has styled keep their fonts
+    _renew_style_sheet()  # or the widgets that it has styled keep their fonts
     for widget, font in own.items():
         widget.setFont(font)
     _restyle()

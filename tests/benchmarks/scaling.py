@@ -52,6 +52,13 @@ def flat(times):
     return partial(salgui.solve_popout, triangle, radius=3, saturate=True)
 
 
+def disc(times):
+    """Without noise. Its top vectors run along its edge, and are the slowest to settle."""
+    side = round(256 * times**0.5)
+    y, x = np.mgrid[:side, :side] / side
+    return partial(salgui.solve_popout, 30.0 * (np.hypot(x - 0.45, y - 0.5) < 0.25), radius=3)
+
+
 def texture(times):
     """One odd patch, whose eigenvalue stands as far from the rest at any size."""
     side = round(256 * times**0.5)
@@ -80,6 +87,7 @@ CASES = {
     "`find_popout`: pixels and items, from 48 in 1024×768": verdict,
     "Popout: pixels of a texture with one figure, from 256×256": texture,
     "Popout: pixels of a flat figure, from 256×256": flat,
+    "Popout: pixels of a disc without noise, from 256×256": disc,
     "Popout: pixels of three photographs, from 256×256": nodes,
     "The same, attraction with δ = 0": partial(nodes, delta=0, interaction="attraction"),
     "Popout on 256×256: edges, from radius 3": edges,

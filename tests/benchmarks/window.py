@@ -137,8 +137,8 @@ def switching(workspace, window, folder):
     return partial(window.docks.switch, workspace)
 
 
-def teaching(window, folder):
-    return window.commands["lesson_symmetries"].trigger
+def commanding(name, window, folder):
+    return window.commands[name].trigger
 
 
 def opening(name, window, folder):
@@ -221,7 +221,9 @@ STALLS = {
         for name, each in WORKSPACES.items()
         if name != "asymmetry"
     },
-    "Beginning a lesson": (photo, "asymmetry", teaching),
+    "Beginning a lesson": (photo, "asymmetry", partial(commanding, "lesson_symmetries")),
+    "Changing the theme": (photo, "asymmetry", partial(commanding, "dark")),
+    "Beginning to present": (photo, "asymmetry", partial(commanding, "present")),
     "Opening an image, 24 megapixels": (photo, "asymmetry", partial(opening, "large.jpg")),
     "Opening a scene, 24 megapixels": (photo, "asymmetry", partial(opening, "large.salgui")),
     "Evaluating 60 images": (photo, "evaluate", evaluating),
