@@ -108,7 +108,7 @@ class _Solver:
     def leading(self, u: np.ndarray, excluded: np.ndarray) -> tuple[float, np.ndarray]:
         """Two grids on a large lattice, else Lanczos while it gains ground, and then multigrid.
 
-        A narrow lattice is factorised in place of those last two.
+        A narrow lattice is factorised in place of those last two. A steep polynomial comes last.
         """
         residual = 1.0
         if self.bands and self.lattice and twogrid.pays(self.lattice, self.root):
@@ -139,6 +139,14 @@ class _Solver:
         value, residual = self.checked(u, excluded)
         if residual < ACCEPTED:
             return value, u
+        if self.bands and self.invariant and residual < 1e-3:
+            # Where edges repel, the top vectors can be short waves, which no coarse level holds.
+            top = (value - 0.5) / self.spread  # and by Gershgorin none lies below −1.5
+            u = lanczos.steep(self.bands, u, excluded, -1.5, top, ACCEPTED / 4)
+            u = lanczos.largest(self.matrix, u, excluded, True, _STEPS, ACCEPTED / 2)
+            value, residual = self.checked(u, excluded)
+            if residual < ACCEPTED:
+                return value, u
         raise ValueError(
             f"the eigenvector did not converge (residual {residual:.1e}): "
             "use fewer nodes, a larger σ1 or a δ above 0"

@@ -16,6 +16,7 @@ from salgui.models.vectors import add_multiple, mixture, orthonormalise
 _ENTRIES_PER_LOOK = 10**8  # bounds the time between checkpoints
 _BASIS_BYTES = 2**29
 _TRIAL, _DEGREE = 12, 5  # the steps that size up the spectrum, and the polynomial for the rest
+_STEEP_DEGREE, _STEEP_STEPS = 51, 400
 
 
 @kernel
@@ -144,3 +145,20 @@ def largest(
             start, terms = _iterate(polynomial, start, excluded, products // _DEGREE, rough)
             products = max(products - _DEGREE * terms.shape[1], _TRIAL)
     return _iterate(matrix, start, excluded, products, tolerance)[0]
+
+
+def steep(
+    bands: Matrix,
+    start: np.ndarray,
+    excluded: np.ndarray,
+    low: float,
+    high: float,
+    tolerance: float,
+) -> np.ndarray:
+    """Go on with a polynomial of high degree, so that one basis spans many more products.
+
+    No eigenvalue may lie below `low`, nor far above `high`. The excluded vectors are invariant.
+    """
+    polynomial = bands.chebyshev(_STEEP_DEGREE, low, high)
+    rough = tolerance * _STEEP_DEGREE**2 / (high - low)
+    return _iterate(polynomial, start, excluded, _STEEP_STEPS, rough)[0]

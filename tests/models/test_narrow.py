@@ -21,6 +21,21 @@ def below(problem, shift, count):
     return values[::-1], vectors.T[::-1]
 
 
+def assert_largest(found):
+    """shift·D − M has a Cholesky factor just if the shift lies above every eigenvalue."""
+    problem = found.problem
+    m = sparse(problem.graph, problem.weights, problem.diagonal)
+    reach = abs(np.subtract(*m.nonzero())).max()
+
+    def lies_above_all(shift):
+        shifted = sp.diags_array(shift * problem.degree) - m
+        bands = [np.pad(shifted.diagonal(k), (k, 0)) for k in range(reach, -1, -1)]
+        return lapack.dpbtrf(bands)[1] == 0
+
+    assert lies_above_all(found.eigenvalue + 1e-7)
+    assert not lies_above_all(found.eigenvalue - 1e-9)
+
+
 @pytest.fixture
 def alone(monkeypatch):
     monkeypatch.setattr(twogrid, "pays", lambda *_: False)
@@ -48,13 +63,12 @@ def test_a_steep_ramp_converges_though_its_top_eigenvalues_crowd():
     """Near neighbours attract and far ones repel, so the top vectors are short waves."""
     ramp = np.tile(10.45 * np.arange(9000), (2, 1)).T
     found = solve_popout(ramp, radius=3, delta=0.01, uniform_delta=True)
-    problem = found.problem
-    m = sparse(problem.graph, problem.weights, problem.diagonal)
+    assert_largest(found)
 
-    def lies_above_all(shift):
-        shifted = sp.diags_array(shift * problem.degree) - m
-        bands = [np.pad(shifted.diagonal(k), (k, 0)) for k in range(7, -1, -1)]
-        return lapack.dpbtrf(bands)[1] == 0
 
-    assert lies_above_all(found.eigenvalue + 1e-7)
-    assert not lies_above_all(found.eigenvalue - 1e-9)
+@pytest.mark.parametrize(("radius", "delta"), [(1.5, 0), (2.5, 1)])
+def test_a_lattice_too_wide_to_factorise_converges_though_every_edge_repels(radius, delta):
+    features = 1e4 * np.arange(60_000).reshape(3000, 20)
+    found = solve_popout(features, radius=radius, delta=delta, saturate=True)
+    assert not narrow.suits(found.problem.graph)
+    assert_largest(found)
